@@ -27,7 +27,7 @@ _OF_THE_DECLARER = _SELECTION | {
     Fault.BROKEN_NEST,
     Fault.CONSTRAINT,
 }
-_OF_A_CLASS = {None, Fault.NOT_FOUND, Fault.NOT_EXPORTED, Fault.NOT_INSTANTIABLE}
+_OF_A_CLASS = {None, Fault.NOT_FOUND, Fault.NOT_READ, Fault.NOT_EXPORTED, Fault.NOT_INSTANTIABLE}
 # An instruction finds these anew each time. Any other failure is kept (JVMS 5.4.3).
 _FOUND_ANEW = {Fault.IS_STATIC, Fault.NOT_STATIC, Fault.FINAL_FIELD, Fault.NOT_INSTANTIABLE}
 _ASK_FOR_A_HANDLE = ("MethodHandleNatives.linkMethodHandleConstant", "MethodHandles$Lookup.")

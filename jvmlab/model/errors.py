@@ -26,6 +26,7 @@ _ERRORS = {
     Fault.PACKAGE_ACCESS: "IllegalAccessError",
     Fault.PRIVATE_ACCESS: "IllegalAccessError",
     Fault.BROKEN_NEST: "IllegalAccessError",
+    Fault.NOT_READ: "IllegalAccessError",
     Fault.NOT_EXPORTED: "IllegalAccessError",
     Fault.NOT_PUBLIC: "IllegalAccessError",
     Fault.NO_BODY: "AbstractMethodError",

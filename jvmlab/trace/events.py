@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 
 from jvmlab.trace.reasons import Reason
+
+if TYPE_CHECKING:  # a run with no modules starts sooner without it
+    from jvmlab.trace.modules import Edge
 
 
 class Kind(StrEnum):
@@ -40,6 +43,11 @@ class Kind(StrEnum):
     FAIL = "fail"  # a phase failed for class_name, or class_id once defined; stage, error, reason
     MISS = "miss"  # the JDK's code is told no, and the JVM throws nothing; reason
     PRINT = "print"  # text, a line at most unless folded, on the stream in member: "out" or "err"
+
+    # Modules.
+    LAYER = "layer"  # the program makes a layer; subject is its position in the module graph
+    GRANT = "grant"  # a module gains edge at run time, as by `Module.addOpens`; via
+    DENY = "deny"  # reflection, a lookup or ServiceLoader throws error for want of an edge; via
 
     # Threads.
     START = "start"  # thread starts other_thread
@@ -161,6 +169,7 @@ class Event:
     time: int | None = None  # microseconds since the JVM started, if the engine has a real clock
     callers: tuple[Location, ...] = ()  # beyond `at`, the nearest frame in each other jar or folder
     ahead: Location | None = None  # code not reached yet: a read's write, or the call of a wait
+    edge: Edge | None = None
 
 
 class Details(TypedDict, total=False):
@@ -179,3 +188,4 @@ class Details(TypedDict, total=False):
     subject: str | None
     nanos: int | None
     ahead: Location | None
+    edge: Edge | None

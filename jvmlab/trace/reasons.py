@@ -41,7 +41,8 @@ class Fault(StrEnum):
     PACKAGE_ACCESS = "package access"  # or protected access
     PRIVATE_ACCESS = "private access"
     BROKEN_NEST = "broken nest"  # it is private, and a nest host was not confirmed
-    NOT_EXPORTED = "not exported"
+    NOT_READ = "not read"  # the module of the class does not read that of related
+    NOT_EXPORTED = "not exported"  # related's module does not export its package to the class's
 
     # Why the class of an object has no method to run for related's member.
     NO_BODY = "no body"

@@ -11,9 +11,10 @@ from jvmlab.common.notation import count
 from jvmlab.trace.events import Event, Failure, Location
 from jvmlab.trace.reasons import Detail, Hold, Limit, Target, Unrepeatable
 
-if TYPE_CHECKING:  # most runs need neither, and start sooner without them
+if TYPE_CHECKING:  # most runs need none of these, and start sooner without them
     from jvmlab.trace.findings import Findings
     from jvmlab.trace.lines import Lines
+    from jvmlab.trace.modules import ModuleGraph
 
 BOOTSTRAP, PLATFORM, APP = range(3)  # the ids of the built-in loaders
 
@@ -122,6 +123,7 @@ class Trace:
     dropped: int = 0  # events left out once the trace was full
     unrepeatable: tuple[Unrepeatable, ...] = ()
     lines: Lines | None = None  # with `--lines`
+    modules: ModuleGraph | None = None  # if the program has modules, layers or options for them
     findings: Findings | None = None  # gathered only if something failed
 
     def __repr__(self) -> str:

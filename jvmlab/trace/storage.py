@@ -16,6 +16,7 @@ from jvmlab.common.saving import write_whole
 from jvmlab.trace import format1
 from jvmlab.trace.findings import Findings
 from jvmlab.trace.lines import Lines
+from jvmlab.trace.modules import Edge, ModuleGraph
 from jvmlab.trace.record import Trace
 from jvmlab.trace.validity import Damage, check
 
@@ -23,6 +24,7 @@ FORMAT = 2
 _FEW = 3  # places, which are written out each time
 MAX_BYTES = 512 * 2**20
 _KEYS = {"class_name": "class"}  # where the file's key is not the field's name
+_IMPORTED_LATE = {kind.__name__: kind for kind in (Edge, Findings, Lines, ModuleGraph)}
 _MAX_INTEGER = 2**63
 _TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
 _TYPE_NAMES[list] = "a list"
@@ -220,7 +222,7 @@ def _record_reader(record: type) -> _Reader:
 
     @cache  # on first use, because a Failure holds a Failure
     def readers() -> dict[str, tuple[str, _Reader]]:
-        types = get_type_hints(record, localns={"Findings": Findings, "Lines": Lines})
+        types = get_type_hints(record, localns=_IMPORTED_LATE)
         return {key: (name, _reader(types[name])) for name, key, _ in _columns(record)}
 
     def read(value: Any) -> Any:

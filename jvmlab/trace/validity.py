@@ -5,6 +5,7 @@ from __future__ import annotations
 from jvmlab.trace.events import Event, Kind, Location
 from jvmlab.trace.findings import findings_of
 from jvmlab.trace.lines import SUMMARY, Change, Contents, Lines, Place
+from jvmlab.trace.modules import Edge, ModuleGraph
 from jvmlab.trace.record import Trace
 
 _ABOUT_A_CLASS = frozenset(
@@ -41,6 +42,8 @@ def check(trace: Trace) -> None:
         if not retention.links:
             raise Damage("has no links", f"retentions[{index}]")
     _findings(trace)
+    if trace.modules:
+        _modules(trace.modules, loaders)
     _location(trace.outcome.at, classes, "outcome.at")
     _in_range(trace.outcome.thread, len(trace.threads), "outcome.thread", "thread")
     for name, events in (("events", trace.events), ("outcome.waits", trace.outcome.waits)):
@@ -115,6 +118,23 @@ def _findings(trace: Trace) -> None:
         _in_range(need.by, len(trace.classes), f"findings.needs[{index}].by", "class")
 
 
+def _modules(graph: ModuleGraph, loaders: int) -> None:
+    for index, layer in enumerate(graph.layers):
+        path = f"modules.layers[{index}]"
+        for parent in layer.parents:
+            _in_range(parent, index, f"{path}.parents", "earlier layer")
+        for module in layer.modules:
+            for loader in (module.loader, *(read.loader for read in module.reads)):
+                _in_range(loader, loaders, f"{path}.modules", "loader")
+    for edge in graph.options:
+        _edge(edge, loaders, "modules.options")
+
+
+def _edge(edge: Edge | None, loaders: int, path: str) -> None:
+    for module in (edge.source, edge.target) if edge else ():
+        _in_range(module.loader if module else None, loaders, path, "loader")
+
+
 def _event(trace: Trace, event: Event, index: int) -> None:
     classes, threads = len(trace.classes), len(trace.threads)
     if event.class_id is None and event.kind in _ABOUT_A_CLASS:
@@ -124,6 +144,9 @@ def _event(trace: Trace, event: Event, index: int) -> None:
         raise Damage('lacks "loader"')
     if event.kind is Kind.MISS and (event.related, event.loader) == (None, None):
         raise Damage('lacks "related" or "loader"')
+    if event.kind is Kind.GRANT and event.edge is None:
+        raise Damage('lacks "edge"')
+    _edge(event.edge, len(trace.loaders), ".edge")
     _in_range(event.thread, threads, ".thread", "thread")
     _in_range(event.other_thread, threads, ".other_thread", "thread")
     _in_range(event.class_id, classes, ".class_id", "class")

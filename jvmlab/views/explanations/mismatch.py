@@ -28,6 +28,7 @@ _FAULTS: dict[Reason | None, str] = {
     Fault.PACKAGE_ACCESS: _NO_ACCESS,
     Fault.PRIVATE_ACCESS: "{target} has that member as private.",
     Fault.BROKEN_NEST: _NO_ACCESS,
+    Fault.NOT_READ: _NO_ACCESS,
     Fault.NOT_EXPORTED: _NO_ACCESS,
     Fault.NOT_STATIC: "{target} has that member, but not as a static one.",
     Fault.IS_STATIC: "{target} has that member, but as a static one.",
