@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 
 # With one of these, `java` compiles File.java itself, since they concern the compiler too.
 _FOR_THE_COMPILER = frozenset(
-    {"--enable-preview", "--source", "-p", "--module-path", "--upgrade-module-path"}
-    | {"--add-modules", "--limit-modules", "--patch-module"}
+    {"--enable-preview", "--source", "--upgrade-module-path", "--limit-modules", "--patch-module"}
 )
 _BRIEF_EVENTS = 50_000  # when no trace is wanted, and events serve only to explain an error
 
@@ -46,7 +45,8 @@ def run(options: Options) -> int:
         import signal
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # it is how servers are stopped
-    class_path = _entries(options.class_path or (os.environ.get("CLASSPATH", ""),))
+    typed = _typed_class_path(options)
+    class_path = _entries((typed,)) if typed or not options.module else []
     with ExitStack() as cleanup:
         untraced = None
         workspace, program = None, _for_java(options)
@@ -56,6 +56,8 @@ def run(options: Options) -> int:
         elif options.jar:
             class_path = [Path(options.jar).absolute()]
             main_class, options = execution.as_jar_asks(Path(options.jar), options)
+        elif options.module:
+            main_class = options.main_in_module
         elif _is_source(options.words[0]):
             from jvmlab.workspace.notebook import Workspace
 
@@ -67,7 +69,10 @@ def run(options: Options) -> int:
             main_class = binary_name(options.words[0])
         boot = _entries(options.boot_class_path)
         sources = workspace.catalogue.texts(class_path) if workspace else {}
-        launch = execution.launch_for(options, class_path, boot, Path.cwd(), _write, sources)
+        modules = _module_path(options)
+        launch = execution.launch_for(
+            options, class_path, boot, Path.cwd(), _write, sources, modules
+        )
         if program is not None:
             launch = replace(launch, program=program)
         elif not (workspace or options.check):
@@ -118,17 +123,13 @@ def run(options: Options) -> int:
 
 def _completed(options: Options) -> Options:
     """Refuse what cannot be done, and fill in what follows from the options."""
-    if options.engine != "hotspot":
-        if options.module:
-            raise JvmlabError(
-                "jvmlab run: -m needs --engine hotspot: on the model, a program runs on the class "
-                "path."
-            )
-        if options.java_options:  # from the environment
-            _say(f"jvmlab: these are not used: {' '.join(options.java_options)}")
-            options = options._replace(java_options=())
+    if options.engine != "hotspot" and options.java_options:  # from the environment
+        _say(f"jvmlab: these are not used: {' '.join(options.java_options)}")
+        options = options._replace(java_options=())
     if not (options.words or options.jar or options.module or options.java_options):
-        raise JvmlabError("jvmlab run: name a class, a File.java, or -jar FILE. See --help.")
+        raise JvmlabError(
+            "jvmlab run: name a class, a File.java, -jar FILE or -m MODULE. See --help."
+        )
     if "steps" in options.show:
         raise JvmlabError(
             "jvmlab run: --show steps needs a notebook. For a web page, add --trace FILE, "
@@ -168,9 +169,10 @@ def _for_java(options: Options) -> tuple[str, ...] | None:
     if options.jar:
         return "-jar", options.jar
     is_ours = _FOR_THE_COMPILER.isdisjoint(word.partition("=")[0] for word in options.java_options)
+    is_ours = is_ours and not (options.module_path or options.add_modules)
     if options.words and _is_source(options.words[0]) and is_ours:
         return None
-    typed = os.pathsep.join(options.class_path) or os.environ.get("CLASSPATH")
+    typed = _typed_class_path(options)
     class_path = ("--class-path", typed) if typed else ()
     return *class_path, *(("--module", options.module) if options.module else options.words)
 
@@ -185,9 +187,19 @@ def _entries(paths: tuple[str, ...]) -> list[Path]:
     return [expanded for entry in entries for expanded in classpath.expand(entry)]
 
 
+def _module_path(options: Options) -> list[Path]:
+    """Relative entries stay so, since `java` shows them as they were typed."""
+    return [Path(entry) for path in options.module_path for entry in path.split(os.pathsep)]
+
+
+def _typed_class_path(options: Options) -> str:
+    return os.pathsep.join(options.class_path) or os.environ.get("CLASSPATH", "")
+
+
 def _as_given(options: Options) -> str:
     """The class path as `java` shows it to the program: as it was typed, with `lib/*` expanded."""
-    typed = options.jar or os.pathsep.join(options.class_path) or os.environ.get("CLASSPATH", ".")
+    unset = "" if options.module else os.environ.get("CLASSPATH", ".")
+    typed = options.jar or _typed_class_path(options) or unset
     shown: list[str] = []
     for entry in typed.split(os.pathsep):
         jars = classpath.expand(Path(entry)) if entry.endswith("*") else []

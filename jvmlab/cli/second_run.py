@@ -135,6 +135,7 @@ class SecondRun:
             self.launch,
             directory=copy,
             class_path=all_moved(self.launch.class_path),
+            module_path=all_moved(self.launch.module_path),
             boot_class_path=all_moved(self.launch.boot_class_path),
             properties={key: moved(value) for key, value in self.launch.properties.items()},
         )

@@ -43,7 +43,7 @@ def run_main(
                 exit_code=result.exit_code,
                 stopped=result.stopped,
             )
-            named = trace.main_class if launch.program is not None else None
+            named = trace.main_class if launch.program is not None or not main_class else None
             return retention.with_retentions(
                 replace(trace, main_class=named or main_class), files.dump
             )

@@ -36,9 +36,9 @@ def refuse_the_impossible(launch: Launch, main_class: str, args: Sequence[str]) 
             "A run on HotSpot cannot be traced with -Djava.system.class.loader: the JVM starts no "
             "agent through such a loader. Make the loader in main instead."
         )
-    if launch.program is None and (not main_class or main_class[0] in "-@"):
+    if launch.program is None and not launch.main_module and main_class[:1] in "-@":
         raise JvmlabError(f"{main_class!r} is not the name of a class.")
-    for entry in (*launch.class_path, *launch.boot_class_path):
+    for entry in (*launch.class_path, *launch.boot_class_path, *launch.module_path):
         if os.pathsep in str(entry):
             raise JvmlabError(
                 f"HotSpot cannot have {entry} on a class path, because it takes "
@@ -68,6 +68,8 @@ def command_for(
         "-XX:-OmitStackTraceInFastThrow",  # or compiled code would lose exceptions' messages
         *(f"-D{stream}.encoding=UTF-8" for stream in _ENCODINGS),
         *(f"-D{key}={value}" for key, value in launch.properties.items()),
+        *(f"--add-modules={name}" for name in launch.add_modules),
+        *(f"--add-reads={reads}" for reads in launch.add_reads),
         *(f"--add-opens={grant}" for grant in launch.add_opens),
         *(f"--add-exports={grant}" for grant in launch.add_exports),
     ]
@@ -77,9 +79,12 @@ def command_for(
         command.append(f"-Xmx{max(limits.heap, _SMALLEST_HEAP) // 1024}k")
     if launch.boot_class_path:
         command.append(f"-Xbootclasspath/a:{_joined(launch.boot_class_path)}")
-    # To `java`, an empty class path is the current directory.
-    class_path = _joined(launch.class_path or (folder / "nothing",))
-    program = (f"--class-path={class_path}", main_class)
+    if launch.module_path:
+        command.append(f"--module-path={_joined(launch.module_path)}")
+    # To `java`, an empty class path is the current directory, unless it runs a module.
+    class_path = launch.class_path or (() if launch.main_module else (folder / "nothing",))
+    main = f"--module={launch.main_module}/{main_class}" if launch.main_module else main_class
+    program = (f"--class-path={_joined(class_path)}", main.removesuffix("/"))
     java, *words = (
         *command,
         *launch.java_options,

@@ -10,22 +10,44 @@ from typing import BinaryIO, NamedTuple
 
 from jvmlab.common.errors import JvmlabError
 
+ALL_UNNAMED = "ALL-UNNAMED"
+_NAME = r"[\w.$]+"
+_TARGETS = rf"(?:{_NAME}|{ALL_UNNAMED})(?:,(?:{_NAME}|{ALL_UNNAMED}))*"
+
 
 class Grant(NamedTuple):
-    """A package of the JDK's that is opened or exported to the class path."""
+    """A package that `--add-opens` or `--add-exports` gives to modules, or to the class path."""
 
     module: str
     package: str
+    targets: tuple[str, ...] = (ALL_UNNAMED,)
 
     @classmethod
     def read(cls, text: str) -> Grant:
         """Raises ValueError, saying what it expects."""
-        if not (found := re.fullmatch(r"([\w.]+)/([\w.]+)=ALL-UNNAMED", text)):
-            raise ValueError("MODULE/PACKAGE=ALL-UNNAMED, such as java.base/java.lang=ALL-UNNAMED")
-        return cls(*found.groups())
+        if not (found := re.fullmatch(rf"({_NAME})/({_NAME})=({_TARGETS})", text)):
+            raise ValueError("MODULE/PACKAGE=TARGET, such as java.base/java.lang=ALL-UNNAMED")
+        return cls(found[1], found[2], tuple(found[3].split(",")))
 
     def __str__(self) -> str:
-        return f"{self.module}/{self.package}=ALL-UNNAMED"
+        return f"{self.module}/{self.package}={','.join(self.targets)}"
+
+
+class AddedReads(NamedTuple):
+    """A module, and those that `--add-reads` lets it read."""
+
+    module: str
+    targets: tuple[str, ...]
+
+    @classmethod
+    def read(cls, text: str) -> AddedReads:
+        """Raises ValueError, saying what it expects."""
+        if not (found := re.fullmatch(rf"({_NAME})=({_TARGETS})", text)):
+            raise ValueError("MODULE=TARGET, such as app=java.sql or app=ALL-UNNAMED")
+        return cls(found[1], tuple(found[2].split(",")))
+
+    def __str__(self) -> str:
+        return f"{self.module}={','.join(self.targets)}"
 
 
 @dataclass(frozen=True)
@@ -48,6 +70,10 @@ class Launch:
     boot_class_path: tuple[Path, ...] = ()  # -Xbootclasspath/a
     directory: Path = field(default_factory=Path.cwd)  # what relative paths are relative to
     properties: Mapping[str, str] = field(default_factory=dict)
+    module_path: tuple[Path, ...] = ()  # modules, and folders of modules
+    main_module: str | None = None  # with it, an empty main class is the one that the module names
+    add_modules: tuple[str, ...] = ()  # names, or ALL-MODULE-PATH and the like
+    add_reads: tuple[AddedReads, ...] = ()
     add_opens: tuple[Grant, ...] = ()
     add_exports: tuple[Grant, ...] = ()
     assertions: bool = False

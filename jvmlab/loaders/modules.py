@@ -5,6 +5,7 @@ from __future__ import annotations
 from jvmlab.classfile.descriptors import internal_name
 from jvmlab.engine.console import Console
 from jvmlab.engine.machine import Machine
+from jvmlab.engine.stops import unsupported
 from jvmlab.jdk import boot_layer
 from jvmlab.loaders.builtin import owner_of
 from jvmlab.model.modules import Module
@@ -33,8 +34,12 @@ def named(vm: Machine, name: str) -> Value:
 
 def grant_to_class_path(vm: Machine) -> None:
     """Carry out `--add-exports` and `--add-opens`, as the JDK does before loading `main`."""
+    launch = vm.launch
+    targets = {each for grant in launch.add_exports + launch.add_opens for each in grant.targets}
+    if launch.module_path or launch.main_module or launch.add_modules or targets - {"ALL-UNNAMED"}:
+        raise unsupported("a program's own named modules and module layers")
     for kind, grants in (("exports", vm.launch.add_exports), ("opens", vm.launch.add_opens)):
-        for module, package in grants:
+        for module, package, _ in grants:
             if module not in vm.image.modules or not boot_layer.holds(vm.image, module):
                 _warn(vm, f"Unknown module: {module} specified to --add-{kind}")
             elif internal_name(package) not in boot_layer.info_of(vm.image, module).packages:

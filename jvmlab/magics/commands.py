@@ -96,7 +96,7 @@ class Jvmlab(Settings):
     def javarun(self, line: str) -> None:
         """Run a class that was compiled earlier, in a fresh JVM, and draw the run.
 
-        Usage: %javarun (CLASS | -jar FILE) [options] [-- args]
+        Usage: %javarun (CLASS | -jar FILE | -m MODULE[/CLASS]) [options] [-- args]
 
         It compiles nothing. A note names any class that is stale.
         """
@@ -106,6 +106,8 @@ class Jvmlab(Settings):
             jar = current().require(options.jar, "-jar")[0]
             options = options._replace(class_path=(options.jar, *options.class_path))
             main_class, options = execution.as_jar_asks(jar, options)
+        elif options.module:
+            main_class = options.main_in_module
         else:
             main_class = classpath.class_name(options.words[0])
         with collector.paused():
@@ -193,8 +195,10 @@ class Jvmlab(Settings):
             print(_MANUALS[command])
             return None
         self.shell.user_ns.pop(options.variable, None)
-        extra = options.words[words - bool(options.jar) :]
-        if extra or len(options.words) + bool(options.jar) < words:
+        if command is Command.JAVARUN and (options.jar or options.module):
+            words = 0
+        extra = options.words[words:]
+        if extra or len(options.words) < words or (options.jar and options.module):
             unexpected = f"{command.value}: {extra[0]!r} is not expected here. " if extra else ""
             raise OptionError(unexpected + _usage(command), options)
         return options

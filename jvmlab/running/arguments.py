@@ -16,10 +16,10 @@ from jvmlab.running.options import TABLE, Command, Form, Option, Options, option
 # Options of `java` that textbooks use to see what jvmlab draws.
 _DRAWN = ("-verbose", "-XX:+TraceClass", "-Xlog:class")
 _OF_JAVAP = ("-c", "-v", "-verbose", "-p", "-private", "-l", "-s", "-constants")
-_OF_MODULES = ("--add-modules", "--add-reads", "--module-path", "-p")
+_OF_MODULES = ("--upgrade-module-path", "--limit-modules", "--patch-module")
 # The options of `java` whose value may be the next word.
 BEFORE_A_VALUE = frozenset(
-    {*_OF_MODULES, "--upgrade-module-path", "--limit-modules", "--patch-module", "--source"}
+    {*_OF_MODULES, "--add-modules", "--add-reads", "--module-path", "-p", "--source"}
     | {"--add-opens", "--add-exports", "--enable-native-access", "--describe-module", "-d"}
     | {"-cp", "-classpath", "--class-path"}
 )
@@ -175,9 +175,10 @@ def _unknown(command: Command, word: str) -> str:
         )
     if command is Command.JAVAP and word in _OF_JAVAP:
         return f"{word} is not needed: the explorer shows every part of the class file."
-    if word.partition("=")[0] in _OF_MODULES:
-        return f"{word} needs --engine hotspot: on the model, a program runs on the class path."
-    if word.startswith(("-X", "-javaagent:", "-agent", "--enable-")) and command in _RUNS:
+    if (
+        word.startswith(("-X", "-javaagent:", "-agent", "--enable-", *_OF_MODULES))
+        and command in _RUNS
+    ):
         return f"{word} needs --engine hotspot, which passes it to `java`."
     if elsewhere := _match(TABLE, word)[0]:
         return f"{word} is an option of {' and '.join(c.value for c in elsewhere.commands)} only."

@@ -27,6 +27,7 @@ def launch_for(
     directory: Path,
     write: Callable[[str, bytes], None],
     sources: Mapping[str, str],
+    module_path: Sequence[Path] = (),
 ) -> Launch:
     if options.engine == "hotspot" and options.check:
         raise JvmlabError("--check compares the model with HotSpot: leave out --engine hotspot.")
@@ -44,11 +45,19 @@ def launch_for(
         raise JvmlabError("Only the model can record --lines. Leave out --engine hotspot.")
     if options.java_options and options.engine != "hotspot":
         raise JvmlabError("java_options are for `java`, and need engine='hotspot'.")
+    if options.layout == "jdk8" and (module_path or options.module or options.add_modules):
+        raise JvmlabError(
+            "JDK 8 had no modules, so --layout jdk8 cannot go with -p, -m or --add-modules."
+        )
     return Launch(
         class_path=tuple(class_path),
         boot_class_path=tuple(boot_class_path),
         directory=directory,
         properties=dict(options.properties),
+        module_path=tuple(module_path),
+        main_module=options.main_module,
+        add_modules=options.added_modules,
+        add_reads=options.add_reads,
         add_opens=options.add_opens,
         add_exports=options.add_exports,
         assertions=options.assertions,
@@ -74,7 +83,7 @@ def as_jar_asks(jar: Path, options: Options) -> tuple[str, Options]:
 
     def grants(header: str) -> tuple[Grant, ...]:
         pairs = (word.split("/") for word in headers.get(header, "").split())
-        return tuple(Grant(*pair) for pair in pairs if len(pair) == 2)
+        return tuple(Grant(pair[0], pair[1]) for pair in pairs if len(pair) == 2)
 
     return main_class, options._replace(
         add_opens=options.add_opens + grants("add-opens"),

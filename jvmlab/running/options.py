@@ -7,7 +7,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
-from jvmlab.jdk.launch import Grant, Limits
+from jvmlab.jdk.launch import AddedReads, Grant, Limits
 
 _LIMITS = Limits()
 
@@ -33,6 +33,9 @@ class Options(NamedTuple):
     properties: tuple[tuple[str, str], ...] = ()
     assertions: bool = True
     boot_class_path: tuple[str, ...] = ()
+    module_path: tuple[str, ...] = ()  # each may hold several entries, as for `java`
+    add_modules: tuple[str, ...] = ()  # each may hold several names, with commas between
+    add_reads: tuple[AddedReads, ...] = ()
     add_opens: tuple[Grant, ...] = ()
     add_exports: tuple[Grant, ...] = ()
     java_options: tuple[str, ...] = ()  # those that only `java` knows, for HotSpot
@@ -56,7 +59,7 @@ class Options(NamedTuple):
     source_path: tuple[str, ...] = ()
     trace: str | None = None
     jar: str | None = None
-    module: str | None = None
+    module: str | None = None  # MODULE or MODULE/CLASS
     output: str | None = None
     json: bool = False
     verify: bool = False
@@ -66,6 +69,19 @@ class Options(NamedTuple):
     help: bool = False
     words: tuple[str, ...] = ()  # what is not an option: a class, a file
     args: tuple[str, ...] = ()  # for `main`
+
+    @property
+    def main_module(self) -> str | None:
+        return self.module and self.module.partition("/")[0]
+
+    @property
+    def main_in_module(self) -> str:
+        """The class that `-m` names. It is empty if the module is to say."""
+        return (self.module or "").partition("/")[2]
+
+    @property
+    def added_modules(self) -> tuple[str, ...]:
+        return tuple(name for names in self.add_modules for name in names.split(",") if name)
 
     @property
     def limits(self) -> Limits:
@@ -178,6 +194,18 @@ def _path(text: str) -> str:
     return text
 
 
+def _main_module(text: str) -> str:
+    if not re.fullmatch(r"[^-/\0][^/\0]*(/[^\0]+)?", text):
+        raise ValueError("MODULE or MODULE/CLASS, such as app/com.example.Main")
+    return text
+
+
+def _module_names(text: str) -> str:
+    if not re.fullmatch(r",*[\w$][\w.$,-]*", text):
+        raise ValueError("the names of modules, with commas between")
+    return text
+
+
 def _trace_file(text: str) -> str:
     """If `--trace` is mistaken for a flag, the program's own file must not be overwritten."""
     if text.lower().endswith((".java", ".class", ".jar")):
@@ -227,8 +255,12 @@ TABLE = (
            "one more folder, jar or lib/*; may be repeated", "PATH", _path, repeats=True),
     Option(("-jar",), "jar", (Command.JAVARUN, Command.RUN),
            "run the Main-Class of this jar", "FILE", _path),
-    Option(("-m", "--module"), "module", (Command.RUN,),
-           "with --engine hotspot, run MODULE or MODULE/CLASS", "MODULE"),
+    Option(("-p", "--module-path"), "module_path", (*_RUNS, *_CHECKS),
+           "one more module, or folder of modules; may be repeated", "PATH", _path, repeats=True),
+    Option(("-m", "--module"), "module", _RUNS,
+           "run this module's main class, or MODULE/CLASS", "MODULE", _main_module),
+    Option(("--add-modules",), "add_modules", (*_RUNS, *_CHECKS),
+           "resolve these modules too, or ALL-MODULE-PATH", "NAMES", _module_names, repeats=True),
     Option(("-o",), "variable", _MAGICS, "bind the Run to a Python variable", "NAME", _variable),
     Option(("-o", "--output"), "output", (Command.DRAW,),
            "write to this file, in the format of its suffix; else print as text", "FILE", _path),
@@ -259,8 +291,11 @@ TABLE = (
     _flag("-da -disableassertions", "assertions", False, _RUNS, "turn assertions off"),
     Option(("-Xbootclasspath/a:",), "boot_class_path", _RUNS,
            "give the bootstrap loader a folder or jar", "PATH", _path, Form.JOINED, repeats=True),
+    Option(("--add-reads",), "add_reads", _RUNS,
+           "let a module read others: MODULE=TARGET, where TARGET may be ALL-UNNAMED", "SPEC",
+           AddedReads.read, repeats=True),
     Option(("--add-opens",), "add_opens", _RUNS,
-           "let reflection into a package: MODULE/PACKAGE=ALL-UNNAMED", "SPEC", Grant.read,
+           "let reflection into a package: MODULE/PACKAGE=TARGET", "SPEC", Grant.read,
            repeats=True),
     Option(("--add-exports",), "add_exports", _RUNS,
            "let javac and the program use an internal package; as for --add-opens", "SPEC",

@@ -49,7 +49,8 @@ def run(source: str, **options: Any) -> Run | None:
 
     The options are those of the magic: `class_path=[...]`, `args=[...]`, `stdin="..."`,
     `properties={...}`, `destination` (for -d), `main`, `run`, `check`, `engine`, `layout`,
-    `release`, `assertions`, `boot_class_path`, `add_opens`, `add_exports`, `schedule`,
+    `release`, `assertions`, `boot_class_path`, `module_path`, `module` (for -m), `add_modules`,
+    `add_reads`, `add_opens`, `add_exports`, `schedule`,
     `explore`, `early_timeouts`, `spurious_wakeups`, `leaks`, `lines`, `time_limit`, `max_steps`
     and the other limits. On HotSpot, `java_options=[...]` go to `java` as they are.
     """
@@ -62,10 +63,15 @@ def run(source: str, **options: Any) -> Run | None:
     return None if main_class is None else _run_silently(main_class, chosen, built)
 
 
-def run_class(name: str, **options: Any) -> Run:
-    """Run a class that was compiled earlier, as `%javarun` does. See `jvmlab.run`."""
+def run_class(name: str = "", **options: Any) -> Run:
+    """Run a class that was compiled earlier, as `%javarun` does. See `jvmlab.run`.
+
+    For a module, give `module="app/com.example.Main"` in place of the name.
+    """
     chosen = _from_keywords("jvmlab.run_class", Command.JAVARUN, options)
-    return _run_silently(classpath.class_name(name), chosen)
+    if bool(name) == bool(chosen.module):
+        raise OptionError("jvmlab.run_class takes the name of a class or module=..., and not both.")
+    return _run_silently(chosen.main_in_module or classpath.class_name(name), chosen)
 
 
 def _run_silently(main_class: str, options: Options, built: Built | None = None) -> Run:
@@ -128,12 +134,19 @@ def withdraw(text: str, options: Options, cell_id: str | None, label: str) -> No
 
 
 def main_to_run(built: Built, options: Options) -> str | None:
-    return built.choose_main(options.main) if options.run and not options.destination else None
+    if not options.run or options.destination:
+        return None
+    return options.main_in_module if options.module else built.choose_main(options.main)
 
 
 def class_path_of(options: Options, for_compiler: bool = False) -> list[Path]:
     entries = [path for entry in options.class_path for path in current().require(entry)]
     return entries + _boot_class_path(options) if for_compiler else entries
+
+
+def module_path_of(options: Options) -> list[Path]:
+    entries = (entry for path in options.module_path for entry in path.split(os.pathsep) if entry)
+    return [path for entry in entries for path in current().require(entry, "-p")]
 
 
 def _boot_class_path(options: Options) -> list[Path]:
@@ -163,7 +176,8 @@ def launch(
     class_path = search_order(workspace, entries, own)
     boot = _boot_class_path(options)
     sources = workspace.catalogue.texts(class_path) | {e.name: e.origin.text for e in own}
-    how = execution.launch_for(options, class_path, boot, workspace.root, write, sources)
+    modules = module_path_of(options)
+    how = execution.launch_for(options, class_path, boot, workspace.root, write, sources, modules)
     files = notices.files_in(workspace)
     comparison = found = None
     if options.explore:

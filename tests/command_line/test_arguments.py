@@ -15,7 +15,7 @@ from tests.support import jvmlab_command
         (Command.JAVAP, "-c Dog", "-c is not needed: the explorer shows every part"),
         (Command.JAVAP, "-verbose Dog", "-verbose is not needed: the explorer shows every part"),
         (Command.JAVARUN, "-verbose:class Dog", "-verbose:class is not needed: --show loaders"),
-        (Command.RUN, "--module-path mods Dog", "runs on the class path"),
+        (Command.RUN, "--patch-module a=b Dog", "needs --engine hotspot"),
         (Command.RUN, "-javaagent:a.jar Dog", "needs --engine hotspot"),
     ],
 )
@@ -33,7 +33,7 @@ def test_the_trace_is_not_written_over_the_program(tmp_path):
 
 
 def test_on_hotspot_the_options_that_are_not_ours_are_for_java():
-    theirs = "-Xss1m -p mods --add-opens a/b=c --enable-preview -Xmx1t -da:zoo..."
+    theirs = "-Xss1m --limit-modules a --add-opens a/b=,c --enable-preview -Xmx1t -da:zoo..."
     options = parse_line(Command.RUN, f"{theirs} --engine hotspot -m a/b.C -x --trace", Options())
     assert options.java_options == tuple(theirs.split())
     assert (options.module, options.args) == ("a/b.C", ("-x", "--trace"))

@@ -35,7 +35,7 @@ def test_a_live_jvm_can_open_a_package(capsys):
     with jvmlab.JVM(add_opens=[LANG]) as jvm:
         jvm.app_loader.load_class("Snippet").call("main")
     assert capsys.readouterr().out == "null"
-    with pytest.raises(JvmlabError, match="add_opens takes MODULE/PACKAGE=ALL-UNNAMED"):
+    with pytest.raises(JvmlabError, match="add_opens takes MODULE/PACKAGE=TARGET"):
         jvmlab.JVM(add_opens="java.base/java.lang")
 
 
@@ -107,8 +107,3 @@ def test_a_jars_manifest_is_heeded(workspace, header, told):
     workspace.write_resource("META-INF/MANIFEST.MF", manifest.encode(), "app.jar")
     done = jvmlab_command("run", "--check", "-jar", "app.jar", cwd=workspace.root)
     assert told in done.stderr and done.stdout == ("null" if told == "agree" else "")
-
-
-def test_a_grant_to_a_named_module_is_refused():
-    with pytest.raises(JvmlabError, match="takes MODULE/PACKAGE=ALL-UNNAMED"):
-        jvmlab.run("int x;", add_opens="java.base/java.lang=app")
