@@ -87,8 +87,8 @@ def mentions(file: ClassFile, peek: Peek, source: str | None) -> list[tuple[str,
 def _names_in(file: ClassFile) -> _Names:
     pool = file.pool
     tagged: dict[int, list[int]] = defaultdict(list)
-    for index in range(len(pool)):
-        tagged[pool.tag(index)].append(index)
+    for index, tag in enumerate(pool.tags):
+        tagged[tag].append(index)
     used = {pool.operands(index)[0] for tag in _MEMBERS for index in tagged[tag]}
     declared: set[int] = set()
     lines: set[int] = set()

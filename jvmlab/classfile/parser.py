@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import struct
+from functools import lru_cache
 
 from jvmlab.classfile.pool import LAYOUTS, ConstantPool, Tag
 from jvmlab.classfile.structure import Attribute, ClassFile, Code, Handler, Member, find
@@ -87,6 +88,7 @@ def attributes_of(file: ClassFile, member: Member) -> tuple[Attribute, ...]:
     return read_attributes(file.data, file.pool, member.start + 6)
 
 
+@lru_cache(maxsize=64)  # the verifier, the translator and the trace each ask for it
 def code_of(file: ClassFile, method: Member) -> Code | None:
     attribute = find(attributes_of(file, method), "Code")
     if attribute is None:

@@ -54,7 +54,7 @@ class ClassPath:
         self._unopened.insert(0, entry)
 
     def find(self, name: str) -> Found | None:
-        for place in self.places():
+        for place in self.places() if self.entries else ():
             if (data := place.read(name)) is not None:
                 return Found(data, place)
         return None

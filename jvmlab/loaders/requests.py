@@ -71,11 +71,8 @@ def note(kind: Kind, loader: Loader, name: str, text: str | None = None) -> None
     """A step in answering a request."""
     journal = loader.runtime.journal
     # An override of `findClass` that calls its superclass's has made one search, not two.
-    repeats = any(
-        (last.kind, last.class_name, last.loader, last.cause)
-        == (kind, name, loader.id, journal.cause)
-        for last in journal.events[-1:]
-    )
+    last, step = journal.events and journal.events[-1], (kind, name, loader.id, journal.cause)
+    repeats = last and (last.kind, last.class_name, last.loader, last.cause) == step
     if not repeats and (not loader.belongs_to_jdk or _open_request(loader, name)):
         places = loader.path if kind is Kind.SEARCH else ()
         journal.record(kind, name, loader, named=name, places=places, text=text)

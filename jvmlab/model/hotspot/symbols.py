@@ -27,8 +27,8 @@ class Symbols:
     def note(self, file: ClassFile) -> None:
         """The JVM has parsed this file."""
         pool, mentioned = file.pool, self._mentioned
-        for index in range(len(pool)):
-            if pool.tag(index) == _UTF8:
+        for index, tag in enumerate(pool.tags):
+            if tag == _UTF8:
                 mentioned.setdefault(pool.utf8(index), len(mentioned))
 
     def methods_in_order(self, file: ClassFile) -> list[Member]:
