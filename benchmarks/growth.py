@@ -127,6 +127,23 @@ def chain(count):
 feature("classes in one source", 30)(lambda count: drawn(chain(count), count))
 
 
+@feature("constants of an enum", 200)
+def enum(count):
+    constants = ", ".join(f"C{number}" for number in range(count))
+    return lambda: drawn(
+        f"enum E{next(_fresh)} {{ {constants}; public static void main(String[] args) "
+        "{ System.out.print(values().length); } }",
+        count,
+    )()
+
+
+@feature("classes that one method uses", 100)
+def long_method(count):
+    source = "".join(f"class K{i} {{ static int n = 1; }}\n" for i in range(count))
+    uses = "".join(f"sum += K{i}.n;\n" for i in range(count))
+    return drawn(f"{source}int sum = 0;\n{uses}System.out.print(sum);", count)
+
+
 @feature("web applications, drawn", 10)
 def tomcat(count):
     folder, _ = crowd(5)

@@ -61,7 +61,7 @@ def _unimplemented(error: Exception, traceback: TracebackType) -> str | None:
     if last and site and isinstance(cast(Any, error).obj, Instance):
         file = site.referrer.file
         code, _ = frames.code_and_lines(file, site.method.member)
-        instruction = instruction_at(code.bytecode, site.translation.offsets[last.tb_lineno])
+        instruction = instruction_at(code.bytecode, frames.offset_of(site, last))
         if instruction.opcode.name == "invokeinterface":
             return file.pool.member(instruction.operands[0]).owner
     return None

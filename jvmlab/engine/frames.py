@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import lru_cache
-from itertools import islice
 from types import FrameType, TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,7 +13,7 @@ from jvmlab.classfile.instructions import instruction_at
 from jvmlab.classfile.parser import attributes_of, code_of
 from jvmlab.classfile.spelling import short_operand
 from jvmlab.classfile.structure import ClassFile, Code, Member, find
-from jvmlab.model.classes import Method
+from jvmlab.model.classes import JavaClass, Method
 from jvmlab.trace.events import Location
 
 if TYPE_CHECKING:
@@ -48,11 +47,29 @@ def site_of(frame: FrameType) -> Site | None:
 
 def walk(vm: Machine, frame: FrameType | None = None) -> Iterator[Frame]:
     """From the innermost frame outwards; by default, of the thread that is running."""
-    frame = frame or sys._getframe()
+    frame, bottom = frame or sys._getframe(1), vm.entered
+    while frame and frame is not bottom:
+        if frame.f_builtins is BUILTINS and (site := frame.f_globals["here"]).vm is vm:
+            translation = site.translation
+            if frame.f_code is translation.code:
+                offset = translation.offsets_by_position[frame.f_lasti]
+            else:  # the form for a stack that is nearly full
+                offset = translation.offsets[frame.f_lineno or 0]
+            yield _new(Frame, (site.method, offset))
+        frame = frame.f_back
+
+
+def method_at(vm: Machine, depth: int) -> Method | None:
+    """The method of the running thread's frame at this depth, where the innermost is at 0."""
+    frame: FrameType | None = sys._getframe(1)
     while frame:
         if frame.f_builtins is BUILTINS and (site := frame.f_globals["here"]).vm is vm:
-            yield _new(Frame, (site.method, site.translation.offsets[frame.f_lineno or 0]))
+            if not depth:
+                method: Method = site.method
+                return method
+            depth -= 1
         frame = frame.f_back
+    return None
 
 
 def entries_of(traceback: TracebackType | None) -> list[TracebackType]:
@@ -63,11 +80,18 @@ def entries_of(traceback: TracebackType | None) -> list[TracebackType]:
     return entries
 
 
+def offset_of(site: Site, entry: TracebackType) -> int:
+    """Of the instruction at which a Python exception passed through a frame of this site."""
+    if entry.tb_frame.f_code is site.translation.code:
+        return site.translation.offsets_by_position[entry.tb_lasti]
+    return site.translation.offsets[entry.tb_lineno or 0]
+
+
 def unwound(vm: Machine, traceback: TracebackType) -> Iterator[Frame]:
     """The stack as it stood where a Python exception was raised."""
     for entry in reversed(entries_of(traceback)):
         if (site := site_of(entry.tb_frame)) and site.vm is vm:
-            yield Frame(site.method, site.translation.offsets[entry.tb_lineno or 0])
+            yield Frame(site.method, offset_of(site, entry))
     if traceback.tb_frame.f_back:
         yield from walk(vm, traceback.tb_frame.f_back)
 
@@ -90,10 +114,19 @@ def is_hidden(method: Method) -> bool:
     return method.hidden
 
 
-def visible(stack: Iterable[Frame]) -> list[Frame]:
-    """What a stack trace shows."""
-    shown = (frame for frame in stack if frame[0].hidden is False or not is_hidden(frame[0]))
-    return list(islice(shown, _DEEPEST_TRACE))
+def visible(stack: Iterable[Frame], making: Container[JavaClass] = ()) -> list[Frame]:
+    """What a stack trace shows. It begins below the constructors of the classes in `making`."""
+    shown: list[Frame] = []
+    for frame in stack:
+        method = frame[0]
+        if method.owner in making and method.name in ("fillInStackTrace", "<init>"):
+            continue
+        making = ()
+        if method.hidden is False or not is_hidden(method):
+            shown.append(frame)
+            if len(shown) == _DEEPEST_TRACE:
+                break
+    return shown
 
 
 def location(vm: Machine, stack: Iterator[Frame]) -> tuple[Location | None, str | None]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 from weakref import WeakSet
 
@@ -96,7 +97,7 @@ class Machine(Steps, Objects):
         self.wording = Wording(jdk.feature)
         self.scheduler = Scheduler(self, launch.schedule)
         self.thread = self.scheduler.main
-        self.entered = False
+        self.entered: FrameType | None = None  # while it runs: the Python frame that entered it
         self.heap = heap.Heap(self)
         self.stack_limit = min(launch.limits.depth or self.DEEPEST, self.DEEPEST)
         self.may_overflow = False  # whether some thread's stack may soon be full
@@ -109,6 +110,7 @@ class Machine(Steps, Objects):
         self.unrepeatable: set[Unrepeatable] = set()
         self.on_close: list[Callable[[], object]] = []
         self._services: dict[Any, Any] = {}
+        self._value_of: dict[str, Method] = {}  # of each wrapper class
         self._awaiting: dict[JavaClass, list[JavaThread]] = {}
         self.recorder: Recorder | None = None
         if launch.lines:
@@ -248,8 +250,11 @@ class Machine(Steps, Objects):
     def box(self, value: Value, descriptor: str) -> Value:
         if descriptor == "V" or descriptor not in WRAPPERS:
             return value
-        wrapper = WRAPPERS[descriptor]
-        return self.call_static(wrapper, f"valueOf({descriptor})L{wrapper};", value)
+        if descriptor not in self._value_of:
+            name = WRAPPERS[descriptor]
+            signature = f"valueOf({descriptor})L{name};"
+            self._value_of[descriptor] = self.method(self.initialized(name), signature)
+        return self.invoke(self._value_of[descriptor], (value,))
 
     def new_box(self, value: Value, descriptor: str) -> Value:
         """As HotSpot's own code boxes: never with an object from `valueOf`'s cache."""
@@ -312,9 +317,8 @@ class Machine(Steps, Objects):
 
     def set_backtrace(self, throwable: Value, stack: list[frames.Frame]) -> None:
         self.reserve(sizes.TRACE_FRAME * len(stack))
-        throwable.backtrace = self.allocate(self.cls("java/lang/Object"))
-        throwable.backtrace._frames = stack
-        throwable.depth = len(stack)
+        throwable.backtrace = backtrace = self.allocate(self.cls("java/lang/Object"))
+        backtrace._frames, throwable.depth = stack, len(stack)
 
     # Limits.
 

@@ -40,13 +40,14 @@ def running(vm: Machine) -> Iterator[None]:
         yield
         return
     limit = sys.getrecursionlimit()
-    vm.entered, vm.stack_limit = True, max(limit, vm.stack_limit)
+    vm.entered = sys._getframe(2)  # the one with the `with` statement
+    vm.stack_limit = max(limit, vm.stack_limit)
     sys.setrecursionlimit(vm.stack_limit)
     try:
         with seldom_collecting():
             yield
     finally:
-        vm.entered = False
+        vm.entered = None
         sys.setrecursionlimit(limit)
         store_for(vm.image).flush()
 

@@ -148,12 +148,11 @@ class Site:
         sys.setrecursionlimit(vm.stack_limit + vm.HEADROOM)
         try:
             assert error.__traceback__ is not None
-            offset = self.translation.offsets[error.__traceback__.tb_lineno or 0]
-            thrown = vm.thrown(error)
+            offset = frames.offset_of(self, error.__traceback__)
+            thrown = error if isinstance(error, Thrown) else vm.thrown(error)
             vm.spend_much(150)
-            for handler in frames.code_and_lines(self.referrer.file, self.method.member)[
-                0
-            ].handlers:
+            code, _ = frames.code_and_lines(self.referrer.file, self.method.member)
+            for handler in code.handlers:
                 if handler.start <= offset < handler.end and self._catches(
                     handler.catch_type, thrown
                 ):

@@ -7,14 +7,16 @@ import sqlite3
 import sys
 import zlib
 from contextlib import suppress
+from dataclasses import dataclass
 from enum import IntFlag
 from functools import cache
 from pathlib import Path
 from types import CodeType
-from typing import Any, NamedTuple
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from jvmlab.classfile.structure import ClassFile, Member
+from jvmlab.common.lazy import lazy
 from jvmlab.engine import dispatch
 from jvmlab.jdk.cache import cache_dir
 from jvmlab.jdk.image import Image
@@ -28,11 +30,20 @@ class Watched(IntFlag):
     LINES = 2  # to `vm.lines`
 
 
-class Translation(NamedTuple):
+@dataclass
+class Translation:
     code: CodeType
     names: dict[str, Any]  # the globals with which each JVM's copy of the function starts
     offsets: tuple[int, ...]  # the bytecode offset, by Python line
     operands: dict[int, tuple[str, ...]]  # see `Line`
+
+    @lazy
+    def offsets_by_position(self) -> list[int]:
+        """The same by position in `code`. Python finds a line by reading from the first one."""
+        found: list[int] = []
+        for start, end, line in self.code.co_lines():
+            found += [self.offsets[line or 0]] * (end - start)
+        return found
 
 
 _known: WeakKeyDictionary[ClassFile, dict[int, Translation]] = WeakKeyDictionary()

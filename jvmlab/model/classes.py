@@ -104,7 +104,7 @@ class JavaClass:
     def is_primitive(self) -> bool:
         return self.file is NO_FILE and self.component is None
 
-    @property
+    @lazy
     def descriptor(self) -> str:
         return PRIMITIVE_DESCRIPTORS[self.name] if self.is_primitive else descriptor_of(self.name)
 

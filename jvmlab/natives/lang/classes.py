@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import lru_cache
 
 from jvmlab.classfile import attributes
 from jvmlab.classfile.attributes import InnerClass, class_indices, pool_index, shorts
@@ -44,19 +45,17 @@ def for_name(vm: Machine, name: Value, initialize: int, loader: Value, caller: V
     text = text_of(vm.not_null(name))
     if len(text) > 0xFFFF:
         raise vm.error("java/lang/ClassNotFoundException", vm.wording.name_too_long(text))
-    cls = None
-    if _is_class_name(text):
-        cls = loading.load(loader_of(vm, loader), internal_name(text), Trigger.FOR_NAME)
+    asked, internal = loader_of(vm, loader), internal_name(text)
+    cls = loading.load(asked, internal, Trigger.FOR_NAME) if _is_class_name(text) else None
     if cls is None:
-        message = text if "/" in text else internal_name(text)
-        error = vm.error("java/lang/ClassNotFoundException", message)
-        asked = loader_of(vm, loader)
+        error = vm.error("java/lang/ClassNotFoundException", text if "/" in text else internal)
         raise vm.journal.failed(error, Stage.LOADING, text, asked, reason=Fault.NOT_FOUND)
     if initialize:
         vm.initialize(cls, Trigger.FOR_NAME)
     return vm.mirror(cls)
 
 
+@lru_cache(maxsize=256)
 def _is_class_name(name: str) -> bool:
     element = name.lstrip("[")
     if element != name:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import dropwhile
-
 from jvmlab.classfile.attributes import source_file
 from jvmlab.engine import describing, frames
 from jvmlab.engine.bodies import native, returns
@@ -21,11 +19,7 @@ returns(None, f"{_ELEMENT}.computeFormat")
 
 @native("java/lang/Throwable.fillInStackTrace(I)Ljava/lang/Throwable;")
 def fill_in_stack_trace(vm: Machine, this: Value, _: int) -> Value:
-    def is_making_it(frame: Frame) -> bool:
-        method = frame.method
-        return method.name in ("fillInStackTrace", "<init>") and method.owner in this._class.supers
-
-    stack = frames.visible(dropwhile(is_making_it, frames.walk(vm)))
+    stack = frames.visible(frames.walk(vm), making=this._class.supers)
     vm.set_backtrace(this, stack)
     vm.spend(300 + 40 * len(stack))
     return this

@@ -34,10 +34,10 @@ def _callers(vm: Machine, skip: int) -> Iterator[JavaClass]:
 
 @native("jdk/internal/reflect/Reflection.getCallerClass")
 def caller_class(vm: Machine) -> Value:
-    for method, _ in islice(frames.walk(vm), 2, None):
-        if not (method.owner.library and is_reflection(method)):
-            return vm.mirror(method.owner)
-    return None
+    depth = 2
+    while (method := frames.method_at(vm, depth)) and method.owner.library and is_reflection(method):
+        depth += 1
+    return method and vm.mirror(method.owner)
 
 
 @native(f"{_CONTROLLER}.getStackAccessControlContext", until=23)
