@@ -217,7 +217,8 @@ def _compile(
 
     file = Path(options.words[0])
     text = _read_source(file, options.encoding)
-    entries = tuple(entry for entry in class_path if entry.exists())
+    agents = (Path(agent.partition("=")[0]).absolute() for agent in options.agents)
+    entries = tuple(entry for entry in (*class_path, *agents) if entry.exists())
     cell = read_cell(text, file_name=file.name)
     job = Job(cell, None, entries, options.release, options.layout, options.add_exports)
     folders = (*root_of(file, cell), *filter(Path.is_dir, source_path))

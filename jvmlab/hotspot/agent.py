@@ -46,7 +46,7 @@ def install(jdk: Jdk, folder: Path, settings: Settings | None = None) -> list[st
         -1 if settings.dump_limit is None else min(settings.dump_limit, _NO_LIMIT),
         folder,
     )
-    topics = "class+load=debug,class+init=trace,class+unload=info"
+    topics = "class+load=debug,class+init=trace,class+unload=info,redefine+class+load=info"
     return [
         f"-javaagent:{folder / JAR}={','.join(map(str, words))}",
         f'-Xlog:{topics}:file="{folder / "%p.log"}":timenanos,uptimenanos,tid:filecount=0',

@@ -14,6 +14,7 @@ from jvmlab.hotspot.initialization import Initialization
 from jvmlab.hotspot.journal import Journal, Thread
 from jvmlab.hotspot.loading import Loading
 from jvmlab.hotspot.records import Files, Record, failure_in
+from jvmlab.hotspot.redefinition import Redefinition
 from jvmlab.hotspot.stacks import NO_STACK, Stack
 from jvmlab.trace.events import Event, Kind
 from jvmlab.trace.reasons import Detail, Limit
@@ -93,7 +94,14 @@ class _Assembly:
         self._decoders = {s: codecs.getincrementaldecoder("utf-8")("replace") for s in self._told}
         self._java_id = 0
         self._virtual: set[int] = set()
-        parts = self, self.loading, self._initialization, Failures(journal, self._initialization)
+        failures = Failures(journal, self._initialization)
+        parts = (
+            self,
+            self.loading,
+            self._initialization,
+            failures,
+            Redefinition(journal, self.loading),
+        )
         self._handlers: dict[str, Callable[..., None]] = {
             name.removeprefix("on_"): getattr(part, name)
             for part in parts

@@ -6,7 +6,7 @@ import os
 import re
 import struct
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from urllib.parse import unquote
 
@@ -15,6 +15,7 @@ from jvmlab.classfile.descriptors import binary_name
 from jvmlab.classfile.parser import parse
 from jvmlab.classfile.pool import MemberRef
 from jvmlab.classfile.structure import Access, ClassFile
+from jvmlab.trace.differences import Version
 from jvmlab.trace.record import BOOTSTRAP, PLATFORM, ClassInfo, LoaderInfo
 from jvmlab.trace.recording import unique_name
 
@@ -31,6 +32,7 @@ class Census:
         ]
         self.classes: list[ClassInfo] = []
         self.files: dict[int, ClassFile] = {}  # of the classes that the agent saw defined
+        self.earlier: dict[int, list[tuple[int, ClassFile]]] = defaultdict(list)  # with versions
         self.named: dict[str, list[int]] = defaultdict(list)  # less those unloaded
         self.ids: dict[tuple[int, str], int] = {}  # by defining loader and name
         self.answers: dict[tuple[int, str], int] = {}  # the same, by the loader that was asked
@@ -84,6 +86,14 @@ class Census:
         class_id = self._add(info)
         self.files[class_id] = file
         return class_id
+
+    def revise(self, class_id: int, file: ClassFile, versions: Sequence[Version]) -> None:
+        """The class goes on with another class file. Methods that are running keep the old one."""
+        info = self.classes[class_id]
+        if (old := self.files.get(class_id)) and old is not file:
+            self.earlier[class_id].append((len(info.versions), old))
+        self.files[class_id] = file
+        self.classes[class_id] = replace(info, versions=(*info.versions, *versions))
 
     def library(self, info: ClassInfo) -> int:
         """A class that the agent did not see defined, which is listed when it is first met."""

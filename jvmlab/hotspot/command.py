@@ -73,6 +73,7 @@ def command_for(
         *(f"--add-opens={grant}" for grant in launch.add_opens),
         *(f"--add-exports={grant}" for grant in launch.add_exports),
     ]
+    command += (f"-javaagent:{agent}" for agent in launch.agents)
     if launch.assertions:
         command.append("-ea")
     if limits.heap is not None:

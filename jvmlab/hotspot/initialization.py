@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -196,7 +195,8 @@ class Initialization:
             )
         for class_id in self._meanings(name, int(loader)):
             if not self._census.classes[class_id].library:
-                yield Use(class_id, _native_trigger(stack), stack)
+                is_agent = name == self._journal.thread.agent and not stack.at
+                yield Use(class_id, Trigger.AGENT if is_agent else _native_trigger(stack), stack)
 
     def named_by(self, wanted: str, stack: Stack, name: str) -> int | None:
         """The class that the thread was about to use, or its superclass, if it has this name."""
@@ -214,9 +214,6 @@ class Initialization:
         for instruction, name, ref in frame.references():
             if not (trigger := _INSTRUCTIONS.get(instruction.opcode.name)):
                 continue
-            if frame.location and stack.at and len(frame.instructions) > 1:
-                at = replace(stack.at, offset=instruction.offset, instruction=trigger.value)
-                stack = stack._replace(at=at)
             member = ref and f"{name.rpartition('.')[2]}.{ref.name}"
             itself = frame.class_name.startswith(f"{name}/")  # a hidden class, by its file's name
             for named in self._meanings(frame.class_name if itself else name, frame.loader):

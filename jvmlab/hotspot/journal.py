@@ -9,6 +9,7 @@ from typing import Any
 from jvmlab.classfile.structure import ClassFile
 from jvmlab.hotspot.census import Census
 from jvmlab.hotspot.stacks import NO_STACK, Stack, Stacks
+from jvmlab.trace.differences import Version
 from jvmlab.trace.events import Event, Failure, Kind, Trigger
 from jvmlab.trace.recording import ESSENTIAL, has_room
 
@@ -16,7 +17,7 @@ _TIMED = frozenset(
     {Kind.REQUEST, Kind.ANSWER, Kind.LOAD, Kind.FAIL}
     | {Kind.DEMAND, Kind.INITIALIZE, Kind.INITIALIZED}
 )
-_WITH_CALLERS = frozenset({Kind.REQUEST, Kind.DEMAND, Kind.FAIL})
+_WITH_CALLERS = frozenset({Kind.REQUEST, Kind.DEMAND, Kind.FAIL, Kind.REDEFINE})
 
 
 @dataclass(slots=True)
@@ -50,6 +51,15 @@ class Attempt:
 
 
 @dataclass(slots=True)
+class Transformation:
+    """What an agent made of bytes on their way to being defined."""
+
+    position: int | None  # of its event
+    file: ClassFile | None
+    version: Version | None  # None if the transformer threw
+
+
+@dataclass(slots=True)
 class Thread:
     id: int
     open: list[Open] = field(default_factory=list)
@@ -58,6 +68,7 @@ class Thread:
     uncaught: Failure | None = None
     last_error: Failure | None = None
     last_event: Event | None = None
+    agent: str | None = None  # the class of the last agent that the JVM started on it
     # What the log announced, and is recorded unless the thread's next record says otherwise.
     expected: Callable[[], None] | None = None
 

@@ -14,7 +14,7 @@ from jvmlab.classfile.attributes import pool_index
 from jvmlab.classfile.descriptors import binary_name, internal_name
 from jvmlab.hotspot import agent
 from jvmlab.hotspot.census import parsed, place_of
-from jvmlab.hotspot.journal import Attempt, Journal, Open
+from jvmlab.hotspot.journal import Attempt, Journal, Open, Transformation
 from jvmlab.hotspot.records import failure_in
 from jvmlab.hotspot.stacks import NO_STACK, Frame, Stack
 from jvmlab.trace.events import Kind, Stage, Trigger
@@ -22,7 +22,7 @@ from jvmlab.trace.record import APP, BOOTSTRAP, ClassInfo
 
 _ASKED_FOR_BY_THE_AGENT = ("sun.instrument.InstrumentationImpl", "java.lang.InternalError")
 _ASKED_BY_PROGRAM = ("Class.forName", "ClassLoader.loadClass", None)
-_NOT_BY_THE_JVM = (Trigger.LOAD_CLASS, Trigger.DELEGATION)
+_NOT_BY_THE_JVM = (Trigger.LOAD_CLASS, Trigger.DELEGATION, Trigger.AGENT)
 # Why the JVM asks for a class inside one of the JDK's native methods. In any other, to reflect.
 _NATIVES = {
     "Class.forName0": Trigger.FOR_NAME,
@@ -47,8 +47,10 @@ class Loading:
         self._initiated: set[tuple[int, int]] = set()
         self._last_request: dict[tuple[int, str], int] = {}
         self._libraries: dict[tuple[int, str], ClassInfo] = {}
+        # By thread, loader and name, until the class is defined.
+        self._transformations: dict[tuple[int, int, str], list[Transformation]] = defaultdict(list)
 
-    def _bytes(self, start: str, size: str) -> bytes:
+    def saved(self, start: str, size: str) -> bytes:
         return self._data[int(start) : int(start) + int(size)]
 
     # Loaders.
@@ -98,6 +100,8 @@ class Loading:
         thread, top = self._journal.thread, stack.top
         if (last := thread.innermost) and last.kind is Kind.VERIFY:
             return Trigger.RESOLUTION if last.position is None else Trigger.VERIFICATION
+        if name == thread.agent and not stack.at and not thread.open:
+            return Trigger.AGENT
         if top is None:  # the launcher's C code, or other native code
             return Trigger.RESOLUTION
         if not top.native:
@@ -142,7 +146,7 @@ class Loading:
         class_id = None
         if request.position is not None:
             if found:
-                class_id = self._find(int(definer), found)
+                class_id = self.find(int(definer), found)
             elif loader < APP and not request.in_module:  # no method is called to search
                 self.on_search(str(loader), name)
             about = name if class_id is None else class_id
@@ -167,7 +171,7 @@ class Loading:
         info = ClassInfo(name, int(loader), True, module or None, interface == "true", *supertypes)
         self._libraries[info.loader, name] = info
 
-    def _find(self, loader: int, name: str) -> int | None:
+    def find(self, loader: int, name: str) -> int | None:
         """The JDK's classes are listed only once an event is about them."""
         info = self._libraries.get((loader, name))
         return self._census.library(info) if info else self._census.ids.get((loader, name))
@@ -175,7 +179,7 @@ class Loading:
     def on_initiated(self, loader: str, *pairs: str) -> None:
         for name, definer in sorted(zip(pairs[1::2], pairs[::2], strict=True)):
             ours = name in _ASKED_FOR_BY_THE_AGENT or name.startswith("jvmlab.hotspot.")
-            if not ours and (class_id := self._find(int(definer), name)) is not None:
+            if not ours and (class_id := self.find(int(definer), name)) is not None:
                 self._initiate(int(loader), class_id, NO_STACK)
 
     def _initiate(self, loader: int, class_id: int, stack: Stack) -> None:
@@ -188,7 +192,7 @@ class Loading:
 
     def on_define(self, loader: str, name: str, origin: str, generated: str, *span: str) -> None:
         thread = self._journal.thread
-        file, place = parsed(self._bytes(*span)), place_of(origin) or None
+        file, place = parsed(self.saved(*span)), place_of(origin) or None
         attempt = Attempt(int(loader), name, file, place, generated == "true", len(thread.open))
         thread.attempts.append(attempt)
         self._checked(attempt, Stage.FORMAT)
@@ -199,6 +203,10 @@ class Loading:
             stack = request.stack if request else NO_STACK
             about = attempt.name.rstrip("/") or None
             self._journal.add(Kind.VERIFY, about, stack, loader=attempt.loader, stage=stage)
+
+    def transformed(self, loader: int, name: str, change: Transformation) -> None:
+        """It comes before or after the note of the attempt, by the order of the agents."""
+        self._transformations[self._journal.thread.id, loader, name].append(change)
 
     def on_hidden(self, text: str) -> None:
         self._journal.thread.attempts[-1].hidden_at = self._journal.stack(text)
@@ -240,11 +248,19 @@ class Loading:
                 return
 
     def _load(self, attempt: Attempt, module: str | None, stack: Stack) -> None:
+        journal = self._journal
+        changes = self._transformations.pop((journal.thread.id, attempt.loader, attempt.name), [])
+        versions = [change.version for change in changes if change.version]
+        attempt.file = next((c.file for c in reversed(changes) if c.version), attempt.file)
         if attempt.file is None:
             return
         self._checked(attempt, Stage.METADATA)
         facts = attempt.name, attempt.loader, attempt.origin, module, attempt.generated
         class_id = self._census.define(attempt.file, *facts)
+        if versions:
+            self._census.revise(class_id, attempt.file, versions)
+        for position in (change.position for change in changes if change.position is not None):
+            journal.events[position] = replace(journal.events[position], class_id=class_id)
         self.at_address.pop(attempt.address, None)
         if not attempt.generated:
             self.at_address[attempt.address] = class_id
@@ -252,13 +268,7 @@ class Loading:
             self._journal.add(Kind.LOAD, class_id, stack, loader=attempt.loader)
 
     def on_lambda(self, name: str, *span: str) -> None:
-        self._journal.stacks.lambdas[name] = self._bytes(*span)
-
-    def on_redefine(self, loader: str, name: str, *span: str) -> None:
-        class_id, file = self._census.ids.get((int(loader), name)), parsed(self._bytes(*span))
-        if class_id is not None and file:
-            self._census.files[class_id] = file
-            self._journal.stacks.forget()
+        self._journal.stacks.lambdas[name] = self.saved(*span)
 
     def on_unloading(self, address: str) -> None:
         if (class_id := self.at_address.pop(address, None)) is not None:

@@ -57,6 +57,7 @@ _LINES = {
     "verifying": rb"Start class verification for: (.*?)",
     "rejected": rb"Verification for (.*?) (?:failed|has exception pending '?([^ ']+) ?(.*?)'?)",
     "verified": rb"End class verification for: (.*?)",
+    "replaced": rb"redefined name=(.*), count=\d+.*",
     "unloading": rb"unloading class .* (0x\w+)",
 }
 _LINE = re.compile(

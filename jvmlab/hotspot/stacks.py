@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jvmlab.classfile.attributes import line_at, line_numbers
 from jvmlab.classfile.descriptors import binary_name, class_name_of
-from jvmlab.classfile.instructions import BadInstruction, Instruction, decode, instruction_at
+from jvmlab.classfile.instructions import BadInstruction, Instruction, instruction_at
 from jvmlab.classfile.parser import code_of
 from jvmlab.classfile.pool import MemberRef, Tag
 from jvmlab.classfile.spelling import short_operand
@@ -30,8 +30,7 @@ class Frame(NamedTuple):
     native: bool
     class_id: int | None = None
     file: ClassFile | None = None
-    # The one that it is at. If another agent has moved the code, all those of its line.
-    instructions: tuple[Instruction, ...] = ()
+    instructions: tuple[Instruction, ...] = ()  # the one that it is at, if that is known
     location: Location | None = None  # if the class is one of the program's own
 
     @property
@@ -113,29 +112,34 @@ class Stacks:
             elif name in self.lambdas:
                 frame = frame._replace(file=parsed(self.lambdas[name]))
             if frame.file and not frame.native:
-                frame = _located(frame, frame.file, descriptor, int(offset), line)
+                frame = self._running(frame, frame.file, descriptor, int(offset), line)
         self._frames[item] = frame
         return frame
 
+    def _running(
+        self, frame: Frame, file: ClassFile, descriptor: str, offset: int, line: str
+    ) -> Frame:
+        """A method that was running when its class was redefined goes on with its old code."""
+        class_id, version = frame.class_id, 0
+        if class_id is not None:
+            version = len(self._census.classes[class_id].versions)
+            if line == "-1" and (earlier := self._census.earlier.get(class_id)):
+                version, file = earlier[-1]
+        return _located(frame._replace(file=file), file, descriptor, offset, version)
 
-def _located(frame: Frame, file: ClassFile, descriptor: str, offset: int, noted: str) -> Frame:
+
+def _located(frame: Frame, file: ClassFile, descriptor: str, offset: int, version: int) -> Frame:
     method = file.methods.get((frame.method, descriptor))
     code = method and code_of(file, method)
     if not code:
         return frame
-    lines = line_numbers(code)
-    line = line_at(lines, offset)
+    line = line_at(line_numbers(code), offset)
     instructions: tuple[Instruction, ...] = ()
-    if noted and int(noted) >= 0:  # a later agent may have moved the code, but not its lines
-        line = int(noted)
-        on_line = tuple(i for i in decode(code.bytecode) if line_at(lines, i.offset) == line)
-        instructions = tuple(sorted(on_line, key=lambda each: each.offset != offset))
-    else:
-        with suppress(BadInstruction):
-            instructions = (instruction_at(code.bytecode, offset),)
+    with suppress(BadInstruction):
+        instructions = (instruction_at(code.bytecode, offset),)
     location = None
     if instructions and frame.class_id is not None:
         first = instructions[0]
         where = descriptor, first.offset, first.opcode.name, line, short_operand(file.pool, first)
-        location = Location(frame.class_id, frame.method, *where)
+        location = Location(frame.class_id, frame.method, *where, version)
     return frame._replace(instructions=instructions, location=location)

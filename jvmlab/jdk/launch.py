@@ -77,6 +77,8 @@ class Launch:
     add_opens: tuple[Grant, ...] = ()
     add_exports: tuple[Grant, ...] = ()
     assertions: bool = False
+    agents: tuple[str, ...] = ()  # of -javaagent, each JAR or JAR=OPTIONS; the model refuses them
+    launcher_agent: bool = False  # `program` is a jar with a Launcher-Agent-Class; refused too
     # For HotSpot alone: options that `java` is given as they are; and the words that tell it where
     # the program is, such as `-jar app.jar`, in place of `class_path` and the main class.
     java_options: tuple[str, ...] = ()

@@ -39,6 +39,8 @@ def launch(vm: Machine, name: str, arguments: Sequence[str]) -> int:
     vm.command = name, *arguments
     if vm.launch.properties.get("java.security.manager") not in (None, "allow", "disallow"):
         raise unsupported("security managers")
+    if vm.launch.agents or vm.launch.launcher_agent:
+        raise unsupported("agents")
     grant_to_class_path(vm)
     cls = _load(vm, _system_loader(vm), binary_name(name))
     main = _find_main(vm, cls)

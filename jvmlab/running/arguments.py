@@ -175,10 +175,7 @@ def _unknown(command: Command, word: str) -> str:
         )
     if command is Command.JAVAP and word in _OF_JAVAP:
         return f"{word} is not needed: the explorer shows every part of the class file."
-    if (
-        word.startswith(("-X", "-javaagent:", "-agent", "--enable-", *_OF_MODULES))
-        and command in _RUNS
-    ):
+    if word.startswith(("-X", "-agent", "--enable-", *_OF_MODULES)) and command in _RUNS:
         return f"{word} needs --engine hotspot, which passes it to `java`."
     if elsewhere := _match(TABLE, word)[0]:
         return f"{word} is an option of {' and '.join(c.value for c in elsewhere.commands)} only."

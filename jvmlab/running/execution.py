@@ -61,6 +61,9 @@ def launch_for(
         add_opens=options.add_opens,
         add_exports=options.add_exports,
         assertions=options.assertions,
+        agents=options.agents,
+        launcher_agent=bool(options.jar_with_agent),
+        program=("-jar", options.jar_with_agent) if options.jar_with_agent else None,
         java_options=options.java_options,
         leaks=options.leaks,
         lines=options.lines,
@@ -79,7 +82,7 @@ def as_jar_asks(jar: Path, options: Options) -> tuple[str, Options]:
     if not (main_class := headers.get("main-class", "").strip()):
         raise JvmlabError(f"no main manifest attribute, in {jar}")
     if "launcher-agent-class" in headers:
-        raise JvmlabError(f"{jar} has a Launcher-Agent-Class, and jvmlab leaves out agents.")
+        return main_class, options._replace(jar_with_agent=str(jar))
 
     def grants(header: str) -> tuple[Grant, ...]:
         pairs = (word.split("/") for word in headers.get(header, "").split())

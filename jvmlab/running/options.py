@@ -38,6 +38,8 @@ class Options(NamedTuple):
     add_reads: tuple[AddedReads, ...] = ()
     add_opens: tuple[Grant, ...] = ()
     add_exports: tuple[Grant, ...] = ()
+    agents: tuple[str, ...] = ()  # each is JAR or JAR=OPTIONS
+    jar_with_agent: str | None = None  # that of -jar, if its manifest has the JVM start an agent
     java_options: tuple[str, ...] = ()  # those that only `java` knows, for HotSpot
     leaks: bool = False
     lines: bool = False
@@ -294,6 +296,8 @@ TABLE = (
     Option(("--add-reads",), "add_reads", _RUNS,
            "let a module read others: MODULE=TARGET, where TARGET may be ALL-UNNAMED", "SPEC",
            AddedReads.read, repeats=True),
+    Option(("-javaagent:",), "agents", _RUNS, "on HotSpot, start the agent in this jar before main",
+           "JAR[=OPTIONS]", _path, Form.JOINED, repeats=True),
     Option(("--add-opens",), "add_opens", _RUNS,
            "let reflection into a package: MODULE/PACKAGE=TARGET", "SPEC", Grant.read,
            repeats=True),

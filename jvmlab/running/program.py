@@ -52,7 +52,8 @@ def run(source: str, **options: Any) -> Run | None:
     `release`, `assertions`, `boot_class_path`, `module_path`, `module` (for -m), `add_modules`,
     `add_reads`, `add_opens`, `add_exports`, `schedule`,
     `explore`, `early_timeouts`, `spurious_wakeups`, `leaks`, `lines`, `time_limit`, `max_steps`
-    and the other limits. On HotSpot, `java_options=[...]` go to `java` as they are.
+    and the other limits. On HotSpot, `agents=["agent.jar"]` stands for -javaagent, and
+    `java_options=[...]` go to `java` as they are.
     """
     if not isinstance(source, str):
         raise JvmlabError(f"jvmlab.run takes Java source as a str, not a {type(source).__name__}.")
@@ -141,7 +142,25 @@ def main_to_run(built: Built, options: Options) -> str | None:
 
 def class_path_of(options: Options, for_compiler: bool = False) -> list[Path]:
     entries = [path for entry in options.class_path for path in current().require(entry)]
-    return entries + _boot_class_path(options) if for_compiler else entries
+    if for_compiler:  # `java` adds the agents' jars to the class path
+        entries += (*_boot_class_path(options), *map(_jar_of_agent, options.agents))
+    return entries
+
+
+def _jar_of_agent(agent: str) -> Path:
+    name = agent.partition("=")[0]
+    jar = current().require(name, "-javaagent:")[0]
+    if not jar.is_file() or "premain-class" not in classpath.manifest_of(jar):
+        raise JvmlabError(
+            f"-javaagent: takes a jar whose manifest names the agent's class, and {name} is none.\n"
+            "Build one with `%%javaclass -d agent.jar`, and give it the line `Premain-Class: NAME` "
+            "with `%%javaresource -d agent.jar META-INF/MANIFEST.MF`."
+        )
+    return jar
+
+
+def _with_full_path(agent: str) -> str:
+    return "".join((str(_jar_of_agent(agent)), *agent.partition("=")[1:]))
 
 
 def module_path_of(options: Options) -> list[Path]:
@@ -172,7 +191,9 @@ def launch(
 
     entries = class_path_of(options)
     properties = (("notebook.dir", str(workspace.notebook_dir)), *options.properties)
-    options = options._replace(properties=properties)
+    options = options._replace(
+        properties=properties, agents=tuple(map(_with_full_path, options.agents))
+    )
     class_path = search_order(workspace, entries, own)
     boot = _boot_class_path(options)
     sources = workspace.catalogue.texts(class_path) | {e.name: e.origin.text for e in own}

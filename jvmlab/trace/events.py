@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, TypedDict
 
 from jvmlab.trace.reasons import Reason
 
-if TYPE_CHECKING:  # a run with no modules starts sooner without it
+if TYPE_CHECKING:  # a run with no modules or agents starts sooner without these
+    from jvmlab.trace.differences import Difference
     from jvmlab.trace.modules import Edge
 
 
@@ -49,6 +50,11 @@ class Kind(StrEnum):
     GRANT = "grant"  # a module gains edge at run time, as by `Module.addOpens`; via
     DENY = "deny"  # reflection, a lookup or ServiceLoader throws error for want of an edge; via
 
+    # Agents. A refused redefinition is a `fail` with the same fields.
+    # The transformer in subject and related changes class_name's file, or throws error.
+    TRANSFORM = "transform"  # differences; class_id, unless the class is never defined
+    REDEFINE = "redefine"  # class_id gets another class file; trigger, differences
+
     # Threads.
     START = "start"  # thread starts other_thread
     WAIT = "wait"  # thread blocks; reason, other_thread; class_id for an initialiser
@@ -73,12 +79,17 @@ class Trigger(StrEnum):
     REFLECTION = "reflection"
     METHOD_HANDLE = "method handle"
     PYTHON = "Python"
+    AGENT = "agent's class"
     # These only ever load.
     RESOLUTION = "resolution"
     VERIFICATION = "verification"
     NEST_HOST = "nest host"
     LOAD_CLASS = "loadClass"
     DELEGATION = "delegation"
+    # These only ever redefine.
+    REDEFINE = "redefineClasses"
+    RETRANSFORM = "retransformClasses"
+    DEBUGGER = "debugger"  # or other native code
 
 
 SUPERTYPES = (Trigger.SUPERCLASS, Trigger.SUPERINTERFACE)
@@ -93,6 +104,7 @@ class Stage(StrEnum):
     BYTECODE = "bytecode"
     REFERENCES = "symbolic references"
     INITIALIZATION = "initialization"
+    REDEFINITION = "redefinition"
 
 
 class State(StrEnum):
@@ -117,6 +129,7 @@ class Location:
     instruction: str
     line: int | None
     operand: str = field(default="", compare=False)  # in short: "Dog.legs"
+    version: int = 0  # of the class file: 0, or a place in `ClassInfo.versions`, from 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +183,7 @@ class Event:
     callers: tuple[Location, ...] = ()  # beyond `at`, the nearest frame in each other jar or folder
     ahead: Location | None = None  # code not reached yet: a read's write, or the call of a wait
     edge: Edge | None = None
+    differences: tuple[Difference, ...] = ()  # from the class file before
 
 
 class Details(TypedDict, total=False):

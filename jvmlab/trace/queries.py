@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from jvmlab.trace.events import SUPERTYPES, Event, Failure, Kind
+from jvmlab.trace.events import SUPERTYPES, Event, Failure, Kind, Location
 from jvmlab.trace.record import Outcome, Trace
 
 JDK_PREFIXES = ("java.", "jdk.", "sun.")  # not `javax.`, which other libraries use too
@@ -56,6 +56,15 @@ def name_in(trace: Trace, event: Event) -> str:
     if event.class_name is not None:
         return event.class_name
     return "" if event.class_id is None else trace.classes[event.class_id].name
+
+
+def source_file_at(trace: Trace, at: Location) -> str | None:
+    """The key in `Trace.sources` of the text that has this line, if the code's source is known."""
+    info = trace.classes[at.class_id]
+    for version in reversed(info.versions[: at.version]):
+        if version.source_file or not version.transformed:
+            return version.source_file
+    return info.source_file
 
 
 def causes(trace: Trace, index: int) -> Iterator[int]:

@@ -12,6 +12,7 @@ from jvmlab.trace.events import Event, Failure, Location
 from jvmlab.trace.reasons import Detail, Hold, Limit, Target, Unrepeatable
 
 if TYPE_CHECKING:  # most runs need none of these, and start sooner without them
+    from jvmlab.trace.differences import Version
     from jvmlab.trace.findings import Findings
     from jvmlab.trace.lines import Lines
     from jvmlab.trace.modules import ModuleGraph
@@ -50,6 +51,7 @@ class ClassInfo:
     origin: str | None = None  # the folder, jar or URL that the bytes came from
     has_initializer: bool = False
     statics: tuple[StaticInfo, ...] = ()
+    versions: tuple[Version, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from jvmlab.trace.events import Kind
 # A full trace goes on taking these, so that its output and its two orders stay whole.
 ESSENTIAL = frozenset(
     {Kind.LOAD, Kind.PREPARE, Kind.DEMAND, Kind.INITIALIZE, Kind.INITIALIZED}
-    | {Kind.UNLOAD, Kind.PRINT, Kind.END}
+    | {Kind.REDEFINE, Kind.UNLOAD, Kind.PRINT, Kind.END}
 )
 _LINE = re.compile(r".*\n|.+")
 

@@ -14,6 +14,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 from jvmlab.common.errors import JvmlabError
 from jvmlab.common.saving import write_whole
 from jvmlab.trace import format1
+from jvmlab.trace.differences import Difference, Version
 from jvmlab.trace.findings import Findings
 from jvmlab.trace.lines import Lines
 from jvmlab.trace.modules import Edge, ModuleGraph
@@ -24,7 +25,9 @@ FORMAT = 2
 _FEW = 3  # places, which are written out each time
 MAX_BYTES = 512 * 2**20
 _KEYS = {"class_name": "class"}  # where the file's key is not the field's name
-_IMPORTED_LATE = {kind.__name__: kind for kind in (Edge, Findings, Lines, ModuleGraph)}
+_IMPORTED_LATE = {
+    kind.__name__: kind for kind in (Difference, Edge, Findings, Lines, ModuleGraph, Version)
+}
 _MAX_INTEGER = 2**63
 _TYPE_NAMES = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
 _TYPE_NAMES[list] = "a list"

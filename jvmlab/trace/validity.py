@@ -9,7 +9,7 @@ from jvmlab.trace.modules import Edge, ModuleGraph
 from jvmlab.trace.record import Trace
 
 _ABOUT_A_CLASS = frozenset(
-    {Kind.LOAD, Kind.INITIATE, Kind.PREPARE, Kind.WRITE, Kind.CHANGE}
+    {Kind.LOAD, Kind.INITIATE, Kind.PREPARE, Kind.WRITE, Kind.CHANGE, Kind.REDEFINE}
     | {Kind.DEMAND, Kind.INITIALIZE, Kind.INITIALIZED, Kind.REENTER, Kind.READ, Kind.MISS}
 )
 _ABOUT_A_LOADER = frozenset({Kind.REQUEST, Kind.SEARCH, Kind.SHORTCUT, Kind.STEP, Kind.INITIATE})

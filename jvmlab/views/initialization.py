@@ -10,7 +10,7 @@ from jvmlab.trace.queries import is_refusal
 from jvmlab.trace.reasons import Detail
 from jvmlab.trace.record import Ending, Trace
 from jvmlab.trace.timeline import timeline
-from jvmlab.views import words
+from jvmlab.views import redefinitions, words
 from jvmlab.views.applications import OwnCode, fitted, users_classes
 from jvmlab.views.drawing import tree
 from jvmlab.views.drawing.colors import AMBER, BLUE, FAINT, GREY, INK, MUTED, RED, Tone
@@ -169,6 +169,10 @@ def _begun(trace: Trace, class_id: int, demand: Event, own_code: OwnCode | None)
         entry.remarks = ["still initialising" if running else "never finished"]
     elif made := words.made_by_javac(trace, class_id):
         entry.remarks = [made]
+    entry.remarks += (remark.at(None) for remark in redefinitions.remarks(trace, class_id))
+    begun = line.first(class_id, Kind.INITIALIZE)
+    if begun is not None and any(i > begun for i in line.of_class(class_id, Kind.REDEFINE)):
+        entry.remarks.append("not initialised again")
     if own_code and (remark := own_code.remark(line.first(class_id, Kind.DEMAND))):
         entry.remarks.append(remark)
     return entry

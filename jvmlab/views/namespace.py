@@ -10,9 +10,9 @@ from typing import NamedTuple
 from jvmlab.trace.events import Kind, State, Trigger
 from jvmlab.trace.record import BOOTSTRAP, Trace
 from jvmlab.trace.timeline import timeline
-from jvmlab.views import words
+from jvmlab.views import redefinitions, words
 from jvmlab.views.applications import fitted
-from jvmlab.views.drawing.colors import AMBER, BLUE, FAINT, GREEN, INK, MUTED, RED
+from jvmlab.views.drawing.colors import AMBER, BLUE, FAINT, GREEN, INK, MUTED, RED, VIOLET
 from jvmlab.views.drawing.folding import NO_PACKAGE, by_package
 from jvmlab.views.drawing.scene import Row, Text
 
@@ -50,25 +50,47 @@ def defined(
     """The program's own classes, in the order of their definition."""
     line = timeline(trace)
     if len(members) <= most:
-        return [_class(trace, *member) for member in members]
+        return [each for member in members for each in _class_and_changes(trace, *member)]
 
     def interest(member: Member) -> int:
         class_id = member[0]
         twin = len(line.definitions(trace.classes[class_id].name)) > 1
-        failed = line.state(class_id) is State.ERRONEOUS
-        return -(8 * (class_id in focus) + 4 * failed + 2 * twin + (class_id in users))
+        notable = line.state(class_id) is State.ERRONEOUS or bool(
+            line.of_class(class_id, Kind.REDEFINE)
+        )
+        return -(8 * (class_id in focus) + 4 * notable + 2 * twin + (class_id in users))
 
     ranked = sorted(members, key=interest)
     packages = by_package(members, lambda member: trace.classes[member[0]].name, most)
     named = ranked[: most - 1]
     if len(packages) > 1:
         named = [member for member in ranked[: most // 2] if interest(member)]
-    lines = [_class(trace, *member) for member in sorted(named, key=lambda member: member[1])]
+    in_order = sorted(named, key=lambda member: member[1])
+    lines = [each for member in in_order for each in _class_and_changes(trace, *member)]
     for package, group in packages:
         if rest := [member for member in group if member not in named]:
             more = "… more" if package == NO_PACKAGE else f"… more in {package}"
             lines.append(_counted(more if len(rest) < len(group) else package, rest, INK))
     return lines
+
+
+def _class_and_changes(trace: Trace, class_id: int, since: int) -> list[Line]:
+    """What agents did to a class stands under it."""
+    lines = [_class(trace, class_id, since)]
+    if trace.classes[class_id].library or not redefinitions.history(trace, class_id):
+        return lines
+
+    def line_for(remark: redefinitions.Remark) -> Line:
+        ink = RED.ink if remark.failed else VIOLET.ink
+        room = max(Text(remark.at(remark.events[0] + 1), 11).width, Text(remark.at(None), 11).width)
+
+        def at(position: int) -> tuple[Row, str]:
+            said = remark.at(position)
+            return Row(Text(said, 11, ink, room=room), Text("", 12), gap=1), f"  {said}"
+
+        return Line(max(since, remark.events[0]), at)
+
+    return [*lines, *map(line_for, redefinitions.remarks(trace, class_id))]
 
 
 def _class(trace: Trace, class_id: int, since: int) -> Line:

@@ -6,7 +6,7 @@ from jvmlab.trace.events import Event, Kind, Stage, Trigger
 from jvmlab.trace.queries import asker, is_refusal
 from jvmlab.trace.reasons import Constant, Detail, Fault, Reason, Skip, Wait
 from jvmlab.trace.record import Trace
-from jvmlab.views import search_steps, words
+from jvmlab.views import redefinitions, search_steps, words
 from jvmlab.views.words import class_label, loader_name, place, subject
 
 INITIALIZATION_RULES = {
@@ -22,6 +22,7 @@ INITIALIZATION_RULES = {
     Trigger.REFLECTION: "JLS 12.4.1: an active use through reflection initialises too",
     Trigger.METHOD_HANDLE: "JVMS 5.5: a method handle initialises as its instruction would",
     Trigger.PYTHON: "JVMS 5.5: an active use from Python initialises, as one from Java does",
+    Trigger.AGENT: "java.lang.instrument: the JVM calls an agent's premain before main",
 }
 STAGE_RULES = {
     Stage.LOADING: "JVMS 5.3",
@@ -30,6 +31,7 @@ STAGE_RULES = {
     Stage.BYTECODE: "JVMS 4.10",
     Stage.REFERENCES: "JVMS 5.4.3",
     Stage.INITIALIZATION: "JVMS 5.5",
+    Stage.REDEFINITION: "JVM TI, RedefineClasses",
 }
 _KIND_RULES = {
     Kind.REQUEST: "JVMS 5.3",
@@ -42,6 +44,8 @@ _KIND_RULES = {
     Kind.INITIALIZED: "JVMS 5.5, step 10",
     Kind.REENTER: "JVMS 5.5, step 3",
     Kind.READ: "JLS 12.4.2",
+    Kind.TRANSFORM: "java.lang.instrument",
+    Kind.REDEFINE: "JVM TI, RedefineClasses",
 }
 _CHECKS: dict[Stage | Reason | None, str] = {
     Stage.FORMAT: "The JVM checks the format of {name}'s class file",
@@ -100,6 +104,8 @@ def purpose(trace: Trace, request: Event) -> str:
     match request.trigger:
         case Trigger.MAIN:
             return "the main class"
+        case Trigger.AGENT:
+            return "an agent's class"
         case Trigger.SUPERCLASS | Trigger.SUPERINTERFACE:
             # A class defined from bytes alone has no request of its own to be the cause.
             known = cause is not None and cause.kind is Kind.REQUEST
@@ -188,6 +194,15 @@ def _linking(trace: Trace, event: Event) -> str | None:
             if event.member is None:
                 return f"The reference to {named} is resolved{place(trace, event.at)}"
             return f"The reference to {named}.{event.member} is resolved to the one in {name}"
+        case Kind.TRANSFORM | Kind.REDEFINE:
+            changes = redefinitions.described(event.differences, 2)
+            return " ".join([f"{redefinitions.sentence(trace, event)}.", *changes]).removesuffix(
+                "."
+            )
+        case Kind.FAIL if event.stage is Stage.REDEFINITION:
+            obstacles = [each for each in event.differences if each.prevents_redefinition]
+            changes = redefinitions.described(obstacles, 2)
+            return " ".join([f"{failure(trace, event)}.", *changes]).removesuffix(".")
         case Kind.FAIL:
             error = words.error_name(event.error) if event.error else "an error"
             return f"{failure(trace, event)}: {error}"
@@ -212,6 +227,8 @@ def failure(trace: Trace, event: Event) -> str:
             return f"A reference in {name} cannot be resolved"
         case Stage.REFERENCES:
             return f"A use of {name} cannot be linked"
+        case Stage.REDEFINITION:
+            return f"The JVM refuses to redefine {name}"
         case Stage.FORMAT | Stage.METADATA | Stage.BYTECODE:
             return f"{name} fails the {event.stage} stage of verification"
     return f"{name} cannot be loaded"
@@ -224,6 +241,8 @@ def demanded(trace: Trace, demand: Event) -> str:
     match demand.trigger:
         case Trigger.MAIN:
             return "it is the main class"
+        case Trigger.AGENT:
+            return "it is an agent's class"
         case Trigger.SUPERCLASS:
             return f"it is the superclass of {other}"
         case Trigger.SUPERINTERFACE if demand.reason in words.GENERATED:

@@ -28,6 +28,8 @@ _PASSIVE = {
 _DECLARER_ONLY = "JLS 12.4.1: a static member initialises only the class that declares it"
 _NO_ACTIVE_USE = "JLS 12.4.1: only an active use initialises a class"
 
+_NOT_OF_LINKING = (Stage.REFERENCES, Stage.REDEFINITION)
+
 
 class WhyNot(NamedTuple):
     short: str  # for the diagram
@@ -88,7 +90,7 @@ def _failures(trace: Trace, name: str, class_id: int | None) -> Iterator[WhyNot]
     for index in line.of_name(name):
         event = trace.events[index]
         refused = event.kind is Kind.ANSWER and is_refusal(event)
-        if event.class_id != class_id or not event.error or event.stage is Stage.REFERENCES:
+        if event.class_id != class_id or not event.error or event.stage in _NOT_OF_LINKING:
             continue
         if refused or (event.kind is Kind.FAIL and event.stage):
             where, error = place(trace, event.at), words.error_name(event.error)

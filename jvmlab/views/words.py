@@ -11,7 +11,7 @@ from jvmlab.classfile.descriptors import split_method, type_name
 from jvmlab.common.notation import count as count
 from jvmlab.common.notation import listed as listed
 from jvmlab.trace.events import SUPERTYPES, Event, Failure, Location, Trigger
-from jvmlab.trace.queries import chain_of, name_in
+from jvmlab.trace.queries import chain_of, name_in, source_file_at
 from jvmlab.trace.reasons import Generated, Reason
 from jvmlab.trace.record import APP, Trace
 from jvmlab.trace.timeline import timeline
@@ -186,7 +186,7 @@ def joined(*parts: str | None) -> str:
 def source_line(trace: Trace, at: Location | None) -> str:
     if at is None or at.line is None or at.line < 1:
         return ""
-    text = trace.sources.get(trace.classes[at.class_id].source_file or "", "")
+    text = trace.sources.get(source_file_at(trace, at) or "", "")
     lines = text.split("\n", min(at.line, len(text)))
     return clip(lines[at.line - 1].strip(), 90) if at.line <= len(lines) else ""
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -160,15 +161,29 @@ class Catalogue:
         """
         sources: dict[str, str] = {}
         classes = list(trace.classes)
+
+        def added(file: str, entry: Entry) -> str:
+            name, copies = file, 1
+            while sources.setdefault(name, entry.origin.text) != entry.origin.text:
+                copies += 1
+                name = f"{file} ({copies})"
+            return name
+
         for index, info in enumerate(classes):
             entry = known[index] if index < len(known) else self.find(info)
-            if info.source_file and entry:
-                name, copies = info.source_file, 1
-                while sources.setdefault(name, entry.origin.text) != entry.origin.text:
-                    copies += 1
-                    name = f"{info.source_file} ({copies})"
-                if name != info.source_file:
-                    classes[index] = replace(info, source_file=name)
+            if not (file := info.source_file):
+                continue
+            if entry and (name := added(file, entry)) != file:
+                classes[index] = replace(info, source_file=name)
+            if info.versions:
+                made = {zlib.crc32(each.data): each for each in self if each.name == info.name}
+                versions = (
+                    replace(v, source_file=added(file, made[v.checksum]))
+                    if v.checksum in made
+                    else v
+                    for v in info.versions
+                )
+                classes[index] = replace(classes[index], versions=tuple(versions))
         return replace(trace, classes=tuple(classes), sources=sources)
 
     def trace_about(self, data: bytes, latest: Trace | None) -> Trace | None:

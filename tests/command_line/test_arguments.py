@@ -16,7 +16,7 @@ from tests.support import jvmlab_command
         (Command.JAVAP, "-verbose Dog", "-verbose is not needed: the explorer shows every part"),
         (Command.JAVARUN, "-verbose:class Dog", "-verbose:class is not needed: --show loaders"),
         (Command.RUN, "--patch-module a=b Dog", "needs --engine hotspot"),
-        (Command.RUN, "-javaagent:a.jar Dog", "needs --engine hotspot"),
+        (Command.RUN, "-agentlib:jdwp Dog", "needs --engine hotspot"),
     ],
 )
 def test_one_that_has_no_use_here_is_told_why(command, line, told):

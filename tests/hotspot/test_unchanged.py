@@ -96,7 +96,7 @@ class Outer { public static class Spy implements java.lang.instrument.ClassFileT
     public byte[] transform(
         ClassLoader l, String name, Class<?> c, java.security.ProtectionDomain d, byte[] bytes
     ) {
-        if ("Leaf".equals(name) && Boolean.getBoolean("tell"))
+        if ("Leaf".equals(name) && c == null)
             System.out.println(Arrays.hashCode(bytes));
         return null;
     }
@@ -121,10 +121,8 @@ def test_another_agent_sees_the_real_bytes_and_may_redefine(program, each_jdk, t
         System.out.println(before + Leaf.size());""",
         SPY,
     )
-    # One that can retransform, and comes after ours, sees our bytes.
-    options = f"-javaagent:{spy_jar(tmp_path)}{option}", f"-Dtell={not option}"
-    trace = same_as_plain(built, each_jdk, *options)
-    assert len(printed(trace).split()) == (1 if option else 3)
+    trace = same_as_plain(built, each_jdk, f"-javaagent:{spy_jar(tmp_path)}{option}")
+    assert len(printed(trace).split()) == 2
     assert demands(trace)["Leaf"] == (Trigger.INVOKESTATIC, 1)
 
 
@@ -152,7 +150,7 @@ def test_a_later_agent_may_move_the_instructions(program, tmp_path):
     )
     trace = built.run(java_options=(f"-javaagent:{spy_jar(tmp_path)}",))
     leaf = next(e for e in trace.events if e.kind is Kind.DEMAND and e.class_name == "Leaf")
-    assert (printed(trace), leaf.trigger, leaf.at.offset) == ("moved", Trigger.NEW, 2)
+    assert (printed(trace), leaf.trigger, leaf.at.offset) == ("moved", Trigger.NEW, 0)
     assert demands(trace)["Root"] == (Trigger.SUPERCLASS, 3)
 
 

@@ -42,6 +42,8 @@ final class Activity extends WeakReference<Thread> {
     Wanted wanted = new Wanted("", -1);
     byte[] lambdaBytes;
     HiddenClasses.Pending hidden;
+    Agents.Rewritten rewritten;
+    Agents.Call redefining;
     long joined; // the thread that it last waited for
     boolean introduced;
     boolean muted; // it works for the agent

@@ -9,8 +9,8 @@ import java.util.Arrays;
 final class CodeEditor {
     static final int NOP = 0, ILOAD = 21, ALOAD = 25, ALOAD_0 = 42, ASTORE = 58, DUP = 89,
             IINC = 132, IFEQ = 153, JSR = 168, TABLESWITCH = 170, LOOKUPSWITCH = 171, ARETURN = 176,
-            RETURN = 177, INVOKESTATIC = 184, ATHROW = 191, WIDE = 196, IFNULL = 198,
-            IFNONNULL = 199, GOTO_W = 200, JSR_W = 201;
+            RETURN = 177, INVOKESTATIC = 184, INVOKEINTERFACE = 185, ATHROW = 191, WIDE = 196,
+            IFNULL = 198, IFNONNULL = 199, GOTO_W = 200, JSR_W = 201;
     // The length of each instruction, by its opcode; 0 where it varies.
     private static final String LENGTHS = "11111111111111112323322222111111111111111111111111"
             + "11112222211111111111111111111111111111111111111111"
@@ -144,11 +144,11 @@ final class CodeEditor {
     }
 
     private void writeBody() {
-        if (insertionCount == 0) {
+        if (insertionCount == 0 && edit.instead == null) {
             code.add(file.bytes, start, start + length);
             return;
         }
-        int hook = file.addHook(edit.after), inserted = 0;
+        int hook = insertionCount == 0 ? 0 : file.addHook(edit.after), inserted = 0;
         for (int offset = 0, end; offset < length; offset = end) {
             if (inserted < insertionCount && insertions[inserted] == offset) {
                 code.u1(edit.afterLoads).u1(INVOKESTATIC).u2(hook);
@@ -175,6 +175,9 @@ final class CodeEditor {
                 boolean jump = word == 0 || (word >= 3 && (opcode == TABLESWITCH || word % 2 == 1));
                 code.u4(jump ? moved(offset + value) - here : value);
             }
+        } else if (opcode == INVOKEINTERFACE && edit.instead != null
+                && file.refersTo(file.u2(at + 1), edit.instead.substring(0, edit.instead.indexOf('(')))) {
+            call(code, edit.instead).u1(NOP).u1(NOP);
         } else {
             code.add(file.bytes, at, end);
         }

@@ -7,7 +7,9 @@ final class Definition {
     String library = ""; // its jar or folder, and the start of its package, as in a merged jar
     boolean generated; // by the JDK: a proxy's or a lambda's
     volatile boolean succeeded;
-    boolean mayAddInitializer;
+    volatile boolean redefined; // or a redefinition has been tried
     volatile boolean addedInitializer;
+    volatile boolean changedByOthers; // by a transformer that comes after ours
+    volatile byte[] redefinedAs; // see Agents.startingPoint
     volatile Map<String, int[]> moves; // of each rewritten method; see CodeEditor
 }

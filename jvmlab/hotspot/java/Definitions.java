@@ -29,7 +29,6 @@ final class Definitions {
         int end = second >= 0 ? second : name.indexOf('.') + 1;
         definition.library = (origin + name.substring(0, end)).intern();
         definition.generated = name.startsWith("$Proxy", name.lastIndexOf('.') + 1);
-        definition.mayAddInitializer = true;
         if (origin.startsWith("jrt:/jdk.") || origin.startsWith("jrt:/java.")) {
             return null;
         }
@@ -39,7 +38,7 @@ final class Definitions {
         return definition;
     }
 
-    private static String declaredName(byte[] bytes) {
+    static String declaredName(byte[] bytes) {
         try {
             return new ClassBytes(bytes).name();
         } catch (RuntimeException malformed) {
@@ -64,11 +63,12 @@ final class Definitions {
     static Definition again(Class<?> type, byte[] bytes) {
         Definition definition = of(type);
         if (definition == null) {
-            return new Definition();
+            definition = new Definition();
+        } else {
+            Notes.add("replacing", Loaders.id(type.getClassLoader()), type.getName(),
+                    Notes.save(bytes, 0, bytes.length), bytes.length);
         }
-        definition.mayAddInitializer = definition.addedInitializer;
-        Notes.add("redefine", Loaders.id(type.getClassLoader()), type.getName(),
-                Notes.save(bytes, 0, bytes.length), bytes.length);
+        definition.redefined = true;
         return definition;
     }
 

@@ -14,6 +14,7 @@ final class HookTable {
         String after; // is called before each return, with what `afterLoads` pushes
         int afterLoads;
         String afterCallOf; // if given, `after` follows the calls of this method instead
+        String instead; // is called in place of the interface method of the same name
         String thrown; // is called with whatever the method throws
         boolean answersOwnName; // the JVM asks a class's loader for Hooks, and it must not notice
 
@@ -48,6 +49,7 @@ final class HookTable {
 
     static {
         always();
+        agents();
         if (Setup.rewrite) {
             requests();
             causes();
@@ -90,6 +92,26 @@ final class HookTable {
         in(type, "checkAndLoadMain(ZI" + STRING + ")" + CLASS)
                 .before("launching(I)V", 1)
                 .after("mainClass(" + CLASS + ")V", CodeEditor.DUP);
+    }
+
+    private static void agents() {
+        String type = "sun/instrument/TransformerManager";
+        String transformer = "Ljava/lang/instrument/ClassFileTransformer;";
+        String parameters = "Ljava/lang/Module;" + LOADER + STRING + CLASS + DOMAIN + "[B";
+        in(type, "addTransformer(" + transformer + ")V").before("transformerAdded()V");
+        in(type, "transform(" + parameters + ")[B").instead =
+                "transform(" + transformer + parameters + ")[B";
+        type = "sun/instrument/InstrumentationImpl";
+        in(type, "loadClassAndStartAgent(" + STRING + STRING + STRING + ")V")
+                .before("agentStarting(" + STRING + ")V", 1);
+        for (String method : new String[] {
+            "redefineClasses([Ljava/lang/instrument/ClassDefinition;)V",
+            "retransformClasses([" + CLASS + ")V"
+        }) {
+            in(type, method).before("redefining(" + OBJECT + ")V", 1)
+                    .after("redefined()V", CodeEditor.NOP)
+                    .thrown = "notRedefined(" + OBJECT + ")V";
+        }
     }
 
     /** With no transformer, these are where a class's bytes can be seen. */
@@ -168,9 +190,6 @@ final class HookTable {
                 .after("hadInitializer(Z" + CLASS + ")Z", CodeEditor.ALOAD_0)
                 .afterCallOf = "hasStaticInitializer";
         in("java/lang/Thread", "join(J)V").before("joining(" + THREAD + ")V", 0);
-        in("sun/instrument/TransformerManager",
-                        "addTransformer(Ljava/lang/instrument/ClassFileTransformer;)V")
-                .before("transformerAdded()V");
     }
 
     static Set<String> classNames() {

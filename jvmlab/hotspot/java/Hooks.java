@@ -2,11 +2,13 @@ package jvmlab.hotspot;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.lang.instrument.ClassFileTransformer;
 import java.lang.reflect.Member;
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
+import jdk.internal.vm.annotation.Hidden;
 
 /**
  * What the methods in HookTable call.
@@ -119,14 +121,52 @@ public final class Hooks {
         }
     }
 
-    public static void transformerAdded() {
-        Stack.withLines = true;
-    }
-
     /** An added initialiser must not change the default serialVersionUID. */
     public static boolean hadInitializer(boolean has, Class<?> type) {
         Definition definition = Definitions.of(type);
         return has && (definition == null || !definition.addedInitializer);
+    }
+
+    // Other agents.
+
+    public static void agentStarting(String name) {
+        Notes.add("agent", name);
+    }
+
+    public static void transformerAdded() {
+        Agents.present = true;
+    }
+
+    /** Is called in place of each transformer, and is in no stack trace. */
+    @Hidden
+    public static byte[] transform(
+            ClassFileTransformer transformer, Module module, ClassLoader loader, String name,
+            Class<?> redefined, ProtectionDomain domain, byte[] bytes) throws Throwable {
+        if (transformer instanceof Transformer) {
+            return transformer.transform(module, loader, name, redefined, domain, bytes);
+        }
+        Agents.Rewritten source = Agents.source(bytes);
+        byte[] before = source == null ? bytes.clone() : source.plain, after;
+        try { // a transformer may write to the array that it is given
+            byte[] given = source == null ? bytes : before.clone();
+            after = transformer.transform(module, loader, name, redefined, domain, given);
+        } catch (Throwable thrown) {
+            Agents.transformed(transformer, loader, name, redefined, before, null, thrown, source);
+            throw thrown;
+        }
+        return Agents.transformed(transformer, loader, name, redefined, before, after, null, source);
+    }
+
+    public static void redefining(Object asked) {
+        Agents.begin((Object[]) asked);
+    }
+
+    public static void redefined() {
+        Agents.end(null);
+    }
+
+    public static void notRedefined(Object thrown) {
+        Agents.end((Throwable) thrown);
     }
 
     // Requests.

@@ -5,7 +5,7 @@ import java.util.Map;
 
 /** Applies HookTable to a class file. Constants are only added, so all keep their numbers. */
 final class Rewriter {
-    private static final int STATIC = 0x0008, SYNTHETIC = 0x1000;
+    private static final int PUBLIC = 0x0001, STATIC = 0x0008, ABSTRACT = 0x0400, SYNTHETIC = 0x1000;
 
     private final ClassBytes file;
     private final Buffer methods;
@@ -26,8 +26,12 @@ final class Rewriter {
 
     static byte[] ofProgram(byte[] bytes, Definition definition) {
         Rewriter rewriter = new Rewriter(bytes);
-        boolean add = !rewriter.editMethods(null, true) && definition.mayAddInitializer;
-        if (add) {
+        boolean has = rewriter.editMethods(null, true);
+        // A redefinition may neither add nor remove a method, so it is changed as before.
+        boolean add = definition.redefined ? definition.addedInitializer : !has;
+        if (add && has) {
+            rewriter.addAnyMethod();
+        } else if (add) {
             rewriter.addInitializer();
         }
         byte[] result = rewriter.result();
@@ -69,6 +73,12 @@ final class Rewriter {
         code.u1(CodeEditor.INVOKESTATIC).u2(file.addHook("noInitializer()V")).u1(CodeEditor.RETURN);
         methods.u2(STATIC | SYNTHETIC).u2(file.addText("<clinit>")).u2(file.addText("()V"));
         methods.u2(1).attribute(file.addText("Code"), code.u2(0).u2(0));
+        methodCount++;
+    }
+
+    /** The JVM must refuse a redefinition that adds an initialiser, although the class has ours. */
+    private void addAnyMethod() {
+        methods.u2(PUBLIC | ABSTRACT).u2(file.addText("jvmlab$added")).u2(file.addText("()V")).u2(0);
         methodCount++;
     }
 

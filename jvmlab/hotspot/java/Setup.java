@@ -73,7 +73,7 @@ final class Setup {
     private static void warmUp() throws ClassNotFoundException {
         for (Class<?> type : new Class<?>[] {
             Hooks.class, HookTable.class, Definition.class, Definitions.class, Requests.class,
-            Activity.Open.class, Activity.Wanted.class,
+            Activity.Open.class, Activity.Wanted.class, Agents.class, Agents.Rewritten.class,
             Rewriter.class, ClassBytes.class, CodeEditor.class, Buffer.class,
             Ending.class, HiddenClasses.class, VirtualMachineError.class, RuntimeException.class, IOException.class,
             InvocationTargetException.class, WrongMethodTypeException.class

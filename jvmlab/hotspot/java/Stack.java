@@ -19,8 +19,6 @@ import jdk.internal.vm.annotation.DontInline;
 final class Stack implements Function<Stream<StackFrame>, String>, Consumer<StackFrame> {
     /** Stands for the stack of the request that is being answered. */
     static final String AS_BEFORE = "^";
-    /** Whether a later agent may have moved the instructions. A line is slow to get. */
-    static volatile boolean withLines;
 
     private static final int FIRST = 4, LIBRARIES = 24, DEEPEST = 1024, ROOM = 256; // in frames
     private static final Set<Option> OPTIONS =
@@ -177,7 +175,7 @@ final class Stack implements Function<Stream<StackFrame>, String>, Consumer<Stac
         text.append(Loaders.id(type.getClassLoader())).append(';').append(type.getName());
         text.append(';').append(method).append(';');
         text.append(moved == null ? offset : CodeEditor.original(moved, offset)).append(';');
-        if (withLines && definition != null) {
+        if (definition != null && definition.redefined) { // the frame may be running older code
             text.append(frame.getLineNumber());
         }
         text.append(';').append(descriptor);

@@ -16,7 +16,7 @@ from jvmlab.views import early_reads, words
 from jvmlab.views.applications import OwnCode
 from jvmlab.views.drawing.colors import GREY, RED
 from jvmlab.views.drawing.display import Figure, together
-from jvmlab.views.explanations import chain, elsewhere, errors, naming, outcomes, services
+from jvmlab.views.explanations import agents, chain, elsewhere, errors, naming, outcomes, services
 from jvmlab.views.explanations.chain import Step
 from jvmlab.views.subjects import Traced, trace_of
 from jvmlab.views.why_not import why_not
@@ -47,6 +47,7 @@ def why(subject: Traced, name: str, loader: object = None) -> Figure:
         classes = list(dict.fromkeys(e.class_id for e in seen if e.class_id is not None))
     own = [class_id for class_id in classes if not trace.classes[class_id].library]
     parts = [of_class(trace, class_id) for class_id in own[:MOST]]
+    parts += filter(None, (agents.of_class(trace, class_id) for class_id in classes[:MOST]))
     if len(own) > MOST:
         more = words.count(len(own) - MOST, "more loader")
         parts.append(Figure([], [f"{more} defined {name} too. Choose one with loader=."]))
@@ -197,7 +198,7 @@ def _errors(trace: Trace, name: str, loader: int | None, own: Sequence[int]) -> 
         about = event.class_id in own or event.related in own
         if event.class_id is None and event.class_name == name:
             about = about or loader in (None, event.loader)
-        if of_type or about:
+        if of_type or (about and event.stage is not Stage.REDEFINITION):
             # The later error tells of the earlier one as well.
             for cause in chain_of(event.error.cause):
                 chosen.pop((cause.type, cause.message), None)

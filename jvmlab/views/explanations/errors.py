@@ -13,7 +13,15 @@ from jvmlab.trace.timeline import timeline
 from jvmlab.views import sentences, words
 from jvmlab.views.drawing.colors import AMBER, RED
 from jvmlab.views.drawing.display import Figure
-from jvmlab.views.explanations import chain, complaints, identity, mismatch, missing, refusals
+from jvmlab.views.explanations import (
+    agents,
+    chain,
+    complaints,
+    identity,
+    mismatch,
+    missing,
+    refusals,
+)
 from jvmlab.views.explanations.chain import Step
 from jvmlab.views.words import error_name, place
 
@@ -78,6 +86,8 @@ def of_event(trace: Trace, index: int) -> Figure | None:
         return None
     if event.stage is Stage.INITIALIZATION:
         return _initialization(trace, index)
+    if event.stage is Stage.REDEFINITION:
+        return agents.refusal(trace, event)
     if event.kind is Kind.ANSWER or event.reason is Fault.NOT_FOUND:
         return missing.explain(trace, index)
     if event.reason in (Fault.CAST, Fault.ARRAY_CAST):

@@ -15,6 +15,7 @@ from jvmlab.trace.timeline import timeline
 from jvmlab.views import early_reads, words
 from jvmlab.views.drawing.display import Figure, together
 from jvmlab.views.explanations import (
+    agents,
     complaints,
     deadlocks,
     drivers,
@@ -59,6 +60,8 @@ def explain(subject: Traced, printed: bool = True) -> Figure | None:
             break
     if printed and not parts:
         parts += services.empty_searches(trace)
+    if printed:
+        parts += agents.ignored_errors(trace)
     if parts and trace.findings and not trace.classes and Detail.REQUESTS in trace.lacks:
         parts.append(Figure([], [_UNTRACED]))
     return together(parts) if parts else None

@@ -16,7 +16,7 @@ from jvmlab.views.panels.markup import Markup, Part, span
 
 _CHANGES = {
     *(Kind.LOAD, Kind.INITIATE, Kind.UNLOAD, Kind.CONTEXT_LOADER, Kind.PREPARE, Kind.DEMAND),
-    *(Kind.INITIALIZE, Kind.INITIALIZED, Kind.FAIL),
+    *(Kind.INITIALIZE, Kind.INITIALIZED, Kind.FAIL, Kind.TRANSFORM, Kind.REDEFINE),
 }
 _INDENT = 6  # pixels for each ancestor
 

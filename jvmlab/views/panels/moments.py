@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from jvmlab.trace.events import Kind, Location, Stage
+from jvmlab.trace.queries import source_file_at
 from jvmlab.trace.reasons import Detail
 from jvmlab.trace.record import Trace
 from jvmlab.trace.timeline import timeline
@@ -30,6 +31,8 @@ _PHASES = {
     **dict.fromkeys((Kind.VERIFY, Kind.PREPARE, Kind.RESOLVE), _LINKING),
     **dict.fromkeys((Kind.DEMAND, Kind.INITIALIZE, Kind.INITIALIZED), _INITIALIZATION),
     **dict.fromkeys((Kind.REENTER, Kind.READ), _INITIALIZATION),
+    Kind.TRANSFORM: ("transformation", VIOLET),
+    Kind.REDEFINE: ("redefinition", VIOLET),
     Kind.UNLOAD: ("unloading", GREY),
     Kind.FAIL: ("failure", RED),
 }
@@ -134,7 +137,7 @@ class Moments:
         """That of the instruction; failing that, of the last one, or of the main class."""
         trace, count = self._trace, bisect_left(self._located, index + 1)
         if count and (at := trace.events[self._located[count - 1]].at):
-            return self._file_of(at.class_id)
+            return source_file_at(trace, at) or trace.classes[at.class_id].name
         for class_id in self._line.definitions(trace.main_class or ""):
             return self._file_of(class_id)
         return next(iter(trace.sources), "")

@@ -13,6 +13,7 @@ _STAGES = {
     Stage.METADATA: "its supertypes are loaded first, and must allow it to extend them",
     Stage.BYTECODE: "no instruction may ever meet a value of the wrong type",
     Stage.REFERENCES: "what a reference names must exist, and be accessible",
+    Stage.REDEFINITION: "only the code of methods may change, and the new file must be sound",
 }
 _KINDS = {
     Kind.REQUEST: "a name means a class only once a loader has answered for it",
@@ -24,6 +25,8 @@ _KINDS = {
     Kind.INITIATE: "from now on the name means this class to that loader, which is not asked again",
     Kind.UNLOAD: "a class can go only together with its defining loader",
     Kind.CONTEXT_LOADER: "a parent cannot see its children's classes, so it borrows a loader",
+    Kind.TRANSFORM: "an agent may replace a class file before the JVM reads it",
+    Kind.REDEFINE: "static fields and objects keep their values, and no initialiser runs again",
     Kind.PREPARE: "preparation makes room for the static fields, and runs no code",
     Kind.RESOLVE: "a reference is resolved once, on first use; that initialises nothing",
     Kind.INITIALIZE: "its field initialisers and static blocks run once, in the source's order",
