@@ -35,7 +35,9 @@ def _callers(vm: Machine, skip: int) -> Iterator[JavaClass]:
 @native("jdk/internal/reflect/Reflection.getCallerClass")
 def caller_class(vm: Machine) -> Value:
     depth = 2
-    while (method := frames.method_at(vm, depth)) and method.owner.library and is_reflection(method):
+    while (
+        (method := frames.method_at(vm, depth)) and method.owner.library and is_reflection(method)
+    ):
         depth += 1
     return method and vm.mirror(method.owner)
 
