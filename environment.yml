@@ -7,7 +7,7 @@ dependencies:
   - jupyterlab>=4
   - nbgrader>=0.9
   - ipywidgets>=7.7.1
-  - anywidget>=0.11
+  - anywidget>=0.9.21
   - greenlet>=3
   - pip
   - pip:

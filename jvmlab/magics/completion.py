@@ -8,12 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from IPython.core.completer import (
-    CompletionContext,
-    SimpleCompletion,
-    SimpleMatcherResult,
-    context_matcher,
-)
+from IPython.core import completer
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.running.options import Command, Form, options_of
@@ -28,31 +23,45 @@ _PATHS = ("class_path", "jar", "destination")
 
 
 def install(shell: InteractiveShell) -> None:
-    shell.Completer.custom_matchers.append(
-        context_matcher(identifier="jvmlab", priority=100)(match)
-    )
+    tab = shell.Completer
+    if hasattr(completer, "context_matcher"):
+        tab.custom_matchers.append(
+            completer.context_matcher(identifier="jvmlab", priority=100)(match)
+        )
+        return
+
+    # IPython 7. No way that it shares with later ones keeps Python's names out of the offers.
+    def match_line(whole_line: str) -> list[str]:
+        line = tab.text_until_cursor
+        return _completions(line, tab.splitter.split_line(line)) or []
+
+    tab.magic_arg_matchers.append(match_line)
 
 
-def match(context: CompletionContext) -> SimpleMatcherResult:
-    magic = _MAGIC_LINE.fullmatch(context.text_until_cursor)
-    if not magic:
-        return {"completions": [], "suppress": False}
+def match(context: completer.CompletionContext) -> completer.SimpleMatcherResult:
+    found = _completions(context.text_until_cursor, context.token)
+    return {
+        "completions": [
+            completer.SimpleCompletion(text, type="keyword" if text[:1] == "-" else "class")
+            for text in found or ()
+        ],
+        "matched_fragment": context.token,
+        "suppress": found is not None,
+        "ordered": True,
+    }
+
+
+def _completions(line: str, token: str) -> list[str] | None:
+    """What may replace the token at the end of the line. None if the line is not one of ours."""
+    if not (magic := _MAGIC_LINE.fullmatch(line)):
+        return None
     *before, word = re.split(r"\s+", magic[2])
     offers: list[str] = []
     with suppress(JvmlabError, OSError):
         offers += _offers(Command(magic[1]), before, word)
     # IPython replaces only its own token, which may be the end of the word: `1` of `Outer$1`.
-    keep = len(word) - len(context.token)
-    return {
-        "completions": [
-            SimpleCompletion(offer[keep:], type="keyword" if offer[0] == "-" else "class")
-            for offer in dict.fromkeys(offers)
-            if offer.startswith(word)
-        ],
-        "matched_fragment": context.token,
-        "suppress": True,
-        "ordered": True,
-    }
+    keep = len(word) - len(token)
+    return [offer[keep:] for offer in dict.fromkeys(offers) if offer.startswith(word)]
 
 
 def _offers(command: Command, before: list[str], word: str) -> Iterator[str]:
