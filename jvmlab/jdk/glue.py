@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.cache import cache_dir
+from jvmlab.jdk.code_page import for_java, refuse_unspelt
 from jvmlab.jdk.locate import Jdk, tool_environment
 
 _SEAL = "seal"  # a checksum of the classes beside it
@@ -30,7 +31,7 @@ def compiled(jdk: Jdk, sources: Sequence[Path], options: Sequence[str] = ()) -> 
                 f"jvmlab cannot build its Java helpers in {folder.parent}: {error}\n"
                 "Make room there, or set JVMLAB_CACHE_DIR to another folder."
             ) from None
-    return folder
+    return for_java(folder)
 
 
 def _checksum(folder: Path) -> str:
@@ -59,7 +60,8 @@ def _build(jdk: Jdk, sources: Sequence[Path], options: Sequence[str], folder: Pa
         built.mkdir()
         command = [str(jdk.tool("javac")), "-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
         command += ["-J-XX:-UsePerfData", "-g", "-nowarn", "-proc:none", "-encoding", "UTF-8"]
-        command += [*options, "-d", str(built), *(str(source.absolute()) for source in sources)]
+        command += [*options, "-d", *(str(for_java(each.absolute())) for each in (built, *sources))]
+        refuse_unspelt(command)
         done = subprocess.run(
             command,
             cwd=built,  # javac's default class path, which should hold nothing

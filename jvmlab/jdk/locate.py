@@ -1,4 +1,4 @@
-"""Find the JDK: the first of JAVA_HOME and PATH that has javac and is new enough."""
+"""Find the JDK: the first of JAVA_HOME and PATH that has javac and is of a known version."""
 
 from __future__ import annotations
 
@@ -14,8 +14,12 @@ from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.cache import cache_dir
+from jvmlab.jdk.code_page import for_java
 
 OLDEST = 17
+# The model supplies the natives of each version's class library, so it must know the version.
+FEATURES = (OLDEST, 21, 22, 23, 24, 25)
+_WORKING = "17, or 21 to 25"
 # The updates on which CI runs the conformance cases, by where it gets them.
 TESTED = {
     "Debian": ("17.0.15",),
@@ -25,13 +29,8 @@ TESTED = {
 INSTANCE_MAINS = 25  # the first JDK in which `main` need not be public, static or take arguments
 
 _SUFFIX = ".exe" if os.name == "nt" else ""
-_ADVICE = f"""\
-Install a JDK, version {OLDEST} or later, in one of these ways, and restart the kernel:
-  conda install -c conda-forge openjdk=21
-  sudo apt install default-jdk              (Debian, Ubuntu)
-  brew install --cask temurin               (macOS)
-  winget install Microsoft.OpenJDK.21       (Windows)
-If you have one already, set JAVA_HOME to its folder."""
+# Before JDK 19, the first two choose the encoding of stderr.
+_IN_UTF_8 = [f"-D{name}.encoding=UTF-8" for name in ("file", "sun.stderr", "stderr")]
 
 
 class NoJdkError(JvmlabError):
@@ -61,15 +60,20 @@ class Jdk:
 
     def tool(self, name: str) -> Path:
         """The path of one of its programs, such as `java`."""
-        return self.home / "bin" / (name + _SUFFIX)
+        return for_java(self.home / "bin" / (name + _SUFFIX))
 
 
 def find_jdk() -> Jdk:
     """The JDK to use. Raises NoJdkError, which says what to install."""
     chosen, passed_over = survey()
     if chosen is None:
+        from jvmlab.jdk.installing import advice
+
         reasons = "".join(f"  {reason}\n" for reason in passed_over)
-        raise NoJdkError(f"jvmlab needs a JDK, and found none that it can use.\n{reasons}{_ADVICE}")
+        raise NoJdkError(
+            f"jvmlab needs a JDK, version {_WORKING}, and found none that it can use.\n"
+            f"{reasons}{advice()}"
+        )
     return chosen
 
 
@@ -103,7 +107,13 @@ def _survey(java_home: str, path: str) -> tuple[Jdk | None, tuple[str, ...]]:
 
 def _candidates(java_home: str, path: str) -> Iterator[tuple[str, Path]]:
     if java_home:
-        yield "JAVA_HOME", Path(java_home.strip('"'))  # Windows keeps the quotes of `set X="..."`
+        named = Path(java_home.strip('"'))  # Windows keeps the quotes of `set X="..."`
+        if (named / "Contents" / "Home").is_dir():  # a bundle of macOS's
+            named = named / "Contents" / "Home"
+        javac = named / "bin" / f"javac{_SUFFIX}"
+        # Homebrew's folder, like conda's, has only links to the programs of a JDK further in.
+        stands_in = not (named / "release").is_file() and javac.is_file()
+        yield "JAVA_HOME", _home_of(javac) if stands_in else named
     for folder in filter(None, path.split(os.pathsep)):
         for name in ("javac", "java"):
             program = os.path.join(folder, name + _SUFFIX)
@@ -126,16 +136,24 @@ def _ask(folder: Path, key: str) -> str:
     """A system property of the `java` in this folder, or "" if it will not say."""
     import subprocess
 
-    command = [str(folder / f"java{_SUFFIX}"), "-XshowSettings:properties", "-version"]
+    java = for_java(folder / f"java{_SUFFIX}")
+    command = [str(java), *_IN_UTF_8, "-XshowSettings:properties", "-version"]
     try:
         done = subprocess.run(
-            command, env=tool_environment(), capture_output=True, timeout=30, check=False
+            command,
+            env=tool_environment(),
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=30,
+            check=False,
         )
     except (OSError, subprocess.TimeoutExpired):
         return ""
     # Each further entry of a path has a line of its own, indented more deeply.
-    settings = re.sub(r"\r?\n {8}", os.pathsep, os.fsdecode(done.stderr))
-    found = re.search(rf"^\s*{re.escape(key)} = (.*?)\r?$", settings, re.MULTILINE)
+    settings = re.sub(r"\n {8}", os.pathsep, done.stderr)
+    found = re.search(rf"^\s*{re.escape(key)} = (.*)$", settings, re.MULTILINE)
     return found[1] if found else ""
 
 
@@ -169,8 +187,8 @@ def _usable(home: Path) -> Jdk:
             raise NoJdkError(f"{home} is only a JRE: it has no javac")
         raise NoJdkError(f"{home} is not a JDK: it has no bin/javac")
     jdk = Jdk.at(home)
-    if jdk.feature < OLDEST:
-        raise NoJdkError(f"{home} is JDK {jdk.feature}, which is older than {OLDEST}")
+    if jdk.feature not in FEATURES:
+        raise NoJdkError(f"{home} is JDK {jdk.feature}, and jvmlab works with {_WORKING}")
     return jdk
 
 

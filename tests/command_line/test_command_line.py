@@ -150,9 +150,7 @@ def test_doctor_names_the_jdk_and_those_passed_over(tmp_path, jdk):
     done = jvmlab_command("doctor", env={"JAVA_HOME": jre, "PATH": path})
     assert done.returncode == 0, done.stdout
     assert f"{jdk.version} in {jdk.home}" in done.stdout
-    assert (
-        "jre is only a JRE" in done.stdout and "old is JDK 8, which is older than 17" in done.stdout
-    )
+    assert "jre is only a JRE" in done.stdout and "old is JDK 8, and jvmlab works" in done.stdout
 
     done = jvmlab_command("doctor", env={"JAVA_HOME": jre, "PATH": old / "bin"})
     assert done.returncode == 1 and "only a JRE" in done.stdout and "Install a JDK" in done.stdout
