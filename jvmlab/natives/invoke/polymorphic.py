@@ -43,6 +43,6 @@ _ORDERINGS = {
 
 @native(*(f"{INVOKE}VarHandle.{name}{order}" for name in _ORDERINGS for order in _ORDERINGS[name]))
 def access(vm: Machine, this: Value, arguments: Value) -> None:
-    if vm.feature < 22:
+    if vm.feature < 24:
         raise vm.error("java/lang/UnsatisfiedLinkError", f"'{next(frames.walk(vm)).method}'")
     raise vm.error(_UNSUPPORTED, "VarHandle access mode methods cannot be invoked reflectively")

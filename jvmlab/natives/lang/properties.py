@@ -127,7 +127,12 @@ def _user_name() -> str:
 def _locale() -> tuple[str, str]:
     import locale
 
-    name = locale.setlocale(locale.LC_CTYPE)
+    if sys.platform == "win32":  # `java` takes the language of the menus
+        import ctypes
+
+        name = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage(), "")
+    else:
+        name = locale.setlocale(locale.LC_CTYPE)
     language, _, country = locale.normalize(name).partition(".")[0].partition("_")
     if len(language) not in (2, 3) or name.startswith("C."):
         return "en", ""

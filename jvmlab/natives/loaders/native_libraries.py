@@ -6,8 +6,9 @@ import os
 
 from jvmlab.engine.bodies import around, native, refuse, returns
 from jvmlab.engine.dispatch import Function
-from jvmlab.engine.host import library_file
+from jvmlab.engine.host import library_file, to_host
 from jvmlab.engine.machine import Machine
+from jvmlab.engine.stops import unsupported
 from jvmlab.engine.values import mirrored, text_of
 from jvmlab.model.runtime import Thrown, Value
 from jvmlab.natives.lang import properties
@@ -34,6 +35,14 @@ def load_library(vm: Machine, code: Function, this: Value, caller: Value, name: 
             thrown, Stage.REFERENCES, cls, reason=fault, subject=library, places=places
         )
         raise
+
+
+@native(_INTERNAL + "NativeLibraries.load")
+def open_library(vm: Machine, library: Value, name: Value, *flags: Value) -> bool:
+    """macOS's class library comes here without having looked for the file."""
+    if os.path.exists(to_host(vm, text_of(name))):
+        raise unsupported("JNI")
+    return False
 
 
 @native("java/lang/System.mapLibraryName")

@@ -59,7 +59,9 @@ def _duplicate(
 ) -> None:
     """A folder is copied without what it holds."""
     host, mode = host_path(vm, target, changing=True), stat.S_IMODE(status.st_mode)
-    with reporting(vm, target):
+    # Windows copies a file in one call, whose failure names both paths.
+    named = (source, target) if os.name == "nt" and stat.S_ISREG(status.st_mode) else (target,)
+    with reporting(vm, *named):
         if stat.S_ISLNK(status.st_mode):
             return os.symlink(os.readlink(host_path(vm, source)), host)
         if stat.S_ISDIR(status.st_mode):

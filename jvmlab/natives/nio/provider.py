@@ -47,7 +47,7 @@ returns(None, "sun/nio/fs/RegistryFileTypeDetector.implProbeContentType")
 returns(None, "sun/nio/fs/UTIFileTypeDetector.probe0")
 refuse("file stores, access control lists and extended attributes", "sun/nio/fs/")
 leave_out("AsynchronousFileChannel", *everywhere("FileSystemProvider.newAsynchronousFileChannel"))
-for _name in ("Linux", "Windows"):
+for _name in ("Linux", "Bsd", "Windows"):
     leave_out("WatchService", f"sun/nio/fs/{_name}FileSystem.newWatchService")
 
 
@@ -238,7 +238,8 @@ def read_symbolic_link(vm: Machine, this: Value, link: Value) -> Value:
 @native(*everywhere("Path.toRealPath"))
 def real_path(vm: Machine, path: Value, options: Value) -> Value:
     host = host_path(vm, path)
-    with reporting(vm, path):
+    named = vm.call(path, "toAbsolutePath") if os.name == "nt" else path
+    with reporting(vm, named):
         if follows_links(vm, options):
             real = os.path.realpath(host, strict=True)
         else:
