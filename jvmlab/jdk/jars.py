@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote, unquote, urldefrag, urljoin, urlsplit
 
+from jvmlab.common import open_files
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.manifest import (
     MANIFEST,
@@ -44,6 +45,8 @@ class Jar(Place):
         self._base = base or url
         with _naming_faults(name):
             self._zip = _open(source)
+        if isinstance(source, Path) and self._zip.fp:
+            open_files.register(self._zip.fp, source)
         self._to_close = ExitStack()
         self._to_close.enter_context(self._zip)
         self._prefixes = [""]

@@ -66,7 +66,7 @@ class Folder(Place):
         self.name = str(path)
 
     def read(self, name: str) -> bytes | None:
-        if not _stays_inside(name):
+        if not _stays_inside(name) or is_device(self.path / name):
             return None
         try:
             with open(self.path / name, "rb") as file:
@@ -95,6 +95,11 @@ class Folder(Place):
         if not (_stays_inside(name) and os.path.exists(self.path / name)):
             return None
         return file_url(self.path / name) + "/" * (name.rpartition("/")[2] in ("", "."))
+
+
+def is_device(path: Path) -> bool:
+    """Windows takes `Con.class` for the console, and so on. Which names depends on its version."""
+    return os.name == "nt" and os.path.abspath(path).startswith("\\\\.\\")
 
 
 def _stays_inside(name: str) -> bool:

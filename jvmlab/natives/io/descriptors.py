@@ -15,6 +15,7 @@ from functools import cache, wraps
 from typing import Any
 from weakref import WeakSet
 
+from jvmlab.common import open_files
 from jvmlab.engine.bodies import native, returns
 from jvmlab.engine.console import Console
 from jvmlab.engine.host import failure, reason, to_host
@@ -124,6 +125,8 @@ def open_file(vm: Machine, name: str, flags: int, permissions: int = 0o666) -> O
     is_new = flags & os.O_CREAT and not os.path.exists(path)
     file = OpenFile(path, mode, opener=lambda *_: os.open(path, flags, permissions))
     files.add(file)
+    if mode == "r":
+        open_files.register(file, path)
     file.identity = times.identity(os.fstat(file.fileno()))
     if is_new:
         times.note_birth(vm, file.identity, time.time_ns())
