@@ -49,7 +49,7 @@ def run(options: Options) -> int:
     class_path = _entries((typed,)) if typed or not options.module else []
     with ExitStack() as cleanup:
         untraced = None
-        workspace, program = None, _for_java(options)
+        workspace, program, modules = None, _for_java(options), _module_path(options)
         if program is not None:
             main_class = "".join(options.words)
             class_path = [Path(options.jar).absolute()] if options.jar else class_path
@@ -63,13 +63,12 @@ def run(options: Options) -> int:
 
             workspace = Workspace()
             cleanup.callback(workspace.close)
-            main_class = _compile(workspace, class_path, source_path, options)
+            main_class, options, modules = _compile(workspace, class_path, source_path, options)
             class_path.insert(0, workspace.classes)
         else:
             main_class = binary_name(options.words[0])
         boot = _entries(options.boot_class_path)
         sources = workspace.catalogue.texts(class_path) if workspace else {}
-        modules = _module_path(options)
         launch = execution.launch_for(
             options, class_path, boot, Path.cwd(), _write, sources, modules
         )
@@ -169,7 +168,6 @@ def _for_java(options: Options) -> tuple[str, ...] | None:
     if options.jar:
         return "-jar", options.jar
     is_ours = _FOR_THE_COMPILER.isdisjoint(word.partition("=")[0] for word in options.java_options)
-    is_ours = is_ours and not (options.module_path or options.add_modules)
     if options.words and _is_source(options.words[0]) and is_ours:
         return None
     typed = _typed_class_path(options)
@@ -209,10 +207,12 @@ def _as_given(options: Options) -> str:
 
 def _compile(
     workspace: Workspace, class_path: list[Path], source_path: list[Path], options: Options
-) -> str:
+) -> tuple[str, Options, list[Path]]:
+    """Gives the main class, the options that start it, and the module path."""
+    from jvmlab.running.compiling import job_for, with_modules
     from jvmlab.workspace.build import build
     from jvmlab.workspace.cell import read_cell
-    from jvmlab.workspace.job import Job
+    from jvmlab.workspace.source_modules import build_modules, module_root
     from jvmlab.workspace.source_path import root_of
 
     file = Path(options.words[0])
@@ -220,15 +220,19 @@ def _compile(
     agents = (Path(agent.partition("=")[0]).absolute() for agent in options.agents)
     entries = tuple(entry for entry in (*class_path, *agents) if entry.exists())
     cell = read_cell(text, file_name=file.name)
-    job = Job(cell, None, entries, options.release, options.layout, options.add_exports)
-    folders = (*root_of(file, cell), *filter(Path.is_dir, source_path))
-    built = build(workspace, replace(job, source_path=folders, encoding=options.encoding))
+    modules = _module_path(options)
+    job = job_for(cell, options, entries, [path.absolute() for path in modules])
+    job = replace(job, source_path=(*filter(Path.is_dir, source_path),), encoding=options.encoding)
+    if root := module_root(file, cell):
+        built = build_modules(workspace, job, file, root)
+    else:
+        built = build(workspace, replace(job, source_path=(*root_of(file, cell), *job.source_path)))
     workspace.compiler.stop()
     _say(built.warnings)
     main_class = built.choose_main(options.main, first=True)
     if main_class is None:
         raise JvmlabError(f"{file} declares no main method, so there is nothing to run.")
-    return main_class
+    return with_modules(workspace, main_class, options, modules, built.entries)
 
 
 def _read_source(file: Path, encoding: str) -> str:

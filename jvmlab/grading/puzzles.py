@@ -23,6 +23,7 @@ from jvmlab.views import words
 from jvmlab.views.drawing.display import NO_MATH, bundle
 from jvmlab.views.explanations import answers, chain
 from jvmlab.workspace.catalogue import PUZZLES
+from jvmlab.workspace.module_source import is_declaration, without_module
 
 _QUESTION = (
     "Which classes and interfaces are initialised, in the order that their initialisers begin?"
@@ -70,11 +71,16 @@ class Puzzle:
         )
         if (main := built.choose_main(None)) is None:
             raise JvmlabError("A puzzle needs a main, or some statements to run.")
-        options = options._replace(class_path=(folder, *options.class_path))
+        if built.modules:
+            options = options._replace(module_path=(folder, *options.module_path))
+        else:
+            options = options._replace(class_path=(folder, *options.class_path))
         self.run: Run = program.raise_if_failed(program.launch(main, options), options)
-        self._main = main
+        self._main = without_module(main)
         # Anonymous and local classes have no name for a student to give.
-        names = [entry.name for entry in built.entries] + self.run.load_order
+        names = [
+            without_module(e.name) for e in built.entries if not is_declaration(e.name)
+        ] + self.run.load_order
         self._names = [name for name in dict.fromkeys(names) if not re.search(r"\$\d", name)]
 
     @cached_property

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from jvmlab.common.notation import listed
 from jvmlab.running.doctor import jdk_findings
 from jvmlab.workspace import current
+from jvmlab.workspace.module_source import module_of
 
 _MOST_CLASSES = 200
 
@@ -22,7 +23,11 @@ def report(settings: Mapping[str, object]) -> str:
         if entries or place == workspace.classes:
             where = place.relative_to(workspace.root).as_posix()
             title = "Class path" if place == workspace.classes else f"-d {where}"
-            rows.append((title, _wrap(listed(sorted(entries), _MOST_CLASSES) or "no classes yet")))
+            names = sorted(entries)
+            modular = [name for name in names if module_of(name) and place == workspace.classes]
+            others = sorted(set(names).difference(modular))
+            rows.append((title, _wrap(listed(others, _MOST_CLASSES) or "no classes yet")))
+            rows += [("Module path", _wrap(listed(modular, _MOST_CLASSES)))] if modular else []
     return "\n".join(f"{title:<15} " + text.replace("\n", "\n" + " " * 16) for title, text in rows)
 
 

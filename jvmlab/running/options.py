@@ -35,6 +35,7 @@ class Options(NamedTuple):
     boot_class_path: tuple[str, ...] = ()
     module_path: tuple[str, ...] = ()  # each may hold several entries, as for `java`
     add_modules: tuple[str, ...] = ()  # each may hold several names, with commas between
+    module_version: str | None = None
     add_reads: tuple[AddedReads, ...] = ()
     add_opens: tuple[Grant, ...] = ()
     add_exports: tuple[Grant, ...] = ()
@@ -202,6 +203,12 @@ def _main_module(text: str) -> str:
     return text
 
 
+def _module_version(text: str) -> str:
+    if not re.fullmatch(r"\d[\w.+-]*", text):
+        raise ValueError("a version that begins with a digit, such as 1.0")
+    return text
+
+
 def _module_names(text: str) -> str:
     if not re.fullmatch(r",*[\w$][\w.$,-]*", text):
         raise ValueError("the names of modules, with commas between")
@@ -261,6 +268,10 @@ TABLE = (
            "one more module, or folder of modules; may be repeated", "PATH", _path, repeats=True),
     Option(("-m", "--module"), "module", _RUNS,
            "run this module's main class, or MODULE/CLASS", "MODULE", _main_module),
+    Option(("-m", "--module"), "module", (Command.JAVARESOURCE,),
+           "write into this module of the notebook", "MODULE", _main_module),
+    Option(("--module-version",), "module_version", _COMPILES,
+           "give the modules that are compiled this version", "VERSION", _module_version),
     Option(("--add-modules",), "add_modules", (*_RUNS, *_CHECKS),
            "resolve these modules too, or ALL-MODULE-PATH", "NAMES", _module_names, repeats=True),
     Option(("-o",), "variable", _MAGICS, "bind the Run to a Python variable", "NAME", _variable),

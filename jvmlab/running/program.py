@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.locate import about_java_home, find_jdk
 from jvmlab.running import execution, exploring
 from jvmlab.running.arguments import OptionError
+from jvmlab.running.compiling import job_for, with_modules
 from jvmlab.running.findings import shows_trouble
 from jvmlab.running.options import Command, Form, Options, options_of
 from jvmlab.running.result import CheckFailed, Run, RunFailed
@@ -24,6 +26,7 @@ from jvmlab.workspace.build import Built, build, remove_cell
 from jvmlab.workspace.catalogue import Entry
 from jvmlab.workspace.cell import read_cell
 from jvmlab.workspace.job import Job
+from jvmlab.workspace.module_source import without_module
 from jvmlab.workspace.rebuild import refuse_stale_run
 from jvmlab.workspace.search import search_order
 
@@ -50,7 +53,7 @@ def run(source: str, **options: Any) -> Run | None:
     The options are those of the magic: `class_path=[...]`, `args=[...]`, `stdin="..."`,
     `properties={...}`, `destination` (for -d), `main`, `run`, `check`, `engine`, `layout`,
     `release`, `assertions`, `boot_class_path`, `module_path`, `module` (for -m), `add_modules`,
-    `add_reads`, `add_opens`, `add_exports`, `schedule`,
+    `module_version`, `add_reads`, `add_opens`, `add_exports`, `schedule`,
     `explore`, `early_timeouts`, `spurious_wakeups`, `leaks`, `lines`, `time_limit`, `max_steps`
     and the other limits. On HotSpot, `agents=["agent.jar"]` stands for -javaagent, and
     `java_options=[...]` go to `java` as they are.
@@ -120,11 +123,12 @@ def compile_source(
 ) -> Built:
     try:
         entries = tuple(class_path_of(options, for_compiler=True))
+        modules = module_path_of(options)
     except JvmlabError:
         withdraw(text, options, cell_id, label)
         raise
-    how = options.release, options.layout, options.add_exports
-    job = Job(read_cell(text), options.destination, entries, *how, cell_id, label)
+    job = job_for(read_cell(text), options, entries, modules)
+    job = replace(job, destination=options.destination, cell_id=cell_id, label=label)
     main = options.main and classpath.class_name(options.main)
     return build(current(), job, options.run and not options.destination, main)
 
@@ -137,7 +141,10 @@ def withdraw(text: str, options: Options, cell_id: str | None, label: str) -> No
 def main_to_run(built: Built, options: Options) -> str | None:
     if not options.run or options.destination:
         return None
-    return options.main_in_module if options.module else built.choose_main(options.main)
+    if not options.module:
+        return built.choose_main(options.main)
+    own = [entry for entry in built.entries if entry.module == options.main_module]
+    return options.main_in_module or Built(own).choose_main(options.main) or ""
 
 
 def class_path_of(options: Options, for_compiler: bool = False) -> list[Path]:
@@ -196,8 +203,10 @@ def launch(
     )
     class_path = search_order(workspace, entries, own)
     boot = _boot_class_path(options)
-    sources = workspace.catalogue.texts(class_path) | {e.name: e.origin.text for e in own}
-    modules = module_path_of(options)
+    sources = workspace.catalogue.texts(class_path)
+    sources |= {without_module(entry.name): entry.origin.text for entry in own}
+    given = module_path_of(options)
+    main_class, options, modules = with_modules(workspace, main_class, options, given, own)
     how = execution.launch_for(options, class_path, boot, workspace.root, write, sources, modules)
     files = notices.files_in(workspace)
     comparison = found = None
@@ -263,7 +272,7 @@ def _cell_of(trace: Trace, own: Sequence[Entry]) -> set[str]:
         mains = (catalogue.find(info) for info in trace.classes if info.name == trace.main_class)
         if main := next(mains, None):
             own = [entry for entry in catalogue if entry.origin is main.origin]
-    return {entry.name for entry in own}
+    return {without_module(entry.name) for entry in own}
 
 
 def raise_if_failed(run: Run, options: Options) -> Run:

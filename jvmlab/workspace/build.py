@@ -12,11 +12,12 @@ from jvmlab.classfile.parser import parse
 from jvmlab.classfile.structure import Access
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.locate import find_jdk
-from jvmlab.workspace import classpath
+from jvmlab.workspace import classpath, module_path, store
 from jvmlab.workspace.catalogue import Entry, Origin, Removal
 from jvmlab.workspace.dependencies import Dependencies
 from jvmlab.workspace.diagnostics import CompileError
 from jvmlab.workspace.job import Job
+from jvmlab.workspace.module_source import is_declaration, without_module
 from jvmlab.workspace.notebook import Workspace
 from jvmlab.workspace.rebuild import Rebuild
 
@@ -35,12 +36,19 @@ class Built:
     def top_level(self) -> list[str]:
         return [entry.name for entry in self.entries if entry.name == entry.top_level]
 
+    @property
+    def modules(self) -> list[str]:
+        return list(dict.fromkeys(entry.module for entry in self.entries if entry.module))
+
     def choose_main(self, wanted: str | None, first: bool = False) -> str | None:
-        """The class to run. Any method named `main` counts, so that a mistyped one is reported."""
+        """The class to run, after its module if it has one.
+
+        Any method named `main` counts, so that a mistyped one is reported.
+        """
         if wanted is not None:
-            name = classpath.class_name(wanted)
             names = [entry.name for entry in self.entries]
-            short = [n for n in names if is_short_for(name, n)]
+            name = wanted if wanted in names else classpath.class_name(wanted)
+            short = [n for n in names if is_short_for(name, without_module(n))]
             return short[0] if name not in names and len(short) == 1 else name
         ranks = {entry.name: rank for entry in self.entries if (rank := _rank_as_main(entry))}
         best = [name for name, rank in ranks.items() if rank == max(ranks.values())]
@@ -73,11 +81,12 @@ def build(workspace: Workspace, job: Job, runs: bool = False, main: str | None =
     If the cell itself does not compile, raise, and leave no class that it names. `runs` says that
     its main, or the class `main`, will be run.
     """
-    key = job.cell.text, job.destination, job.cell_id, job.options, find_jdk()
+    key = job.cell.text, job.destination, job.cell_id, job.options, find_jdk(), main
     place = workspace.place(job.destination)
     origin, rebuild = Origin(job, place, job.label), Rebuild(workspace, place)
     state, built = workspace.recent.pop(key, (None, None))
     try:
+        origin.homes = module_path.homes_for(workspace, job, place)
         partners = rebuild.prepare(origin)
         if built and state == _state(workspace, place, job) and _in_place(workspace, built):
             origin, warnings = built.entries[0].origin, built.warnings
@@ -90,6 +99,8 @@ def build(workspace: Workspace, job: Job, runs: bool = False, main: str | None =
             names = job.cell.declared.keys() & job.cell.mentions
             workspace.catalogue.waiting |= {(place, name): origin for name in sorted(names)}
         raise
+    if state is None and origin.homes and store.is_jar(place):
+        _name_main_class(workspace, origin, main)
     runs = runs and (bool(main) or any(_MAIN in e.data for e in _entries(workspace, origin)))
     rebuild.finish(origin, runs, main)
     built = Built(_entries(workspace, origin), warnings, rebuild.notes())
@@ -99,6 +110,17 @@ def build(workspace: Workspace, job: Job, runs: bool = False, main: str | None =
     if len(workspace.recent) > _REMEMBERED:
         del workspace.recent[next(iter(workspace.recent))]
     return replace(built, dependencies=rebuild.dependencies)
+
+
+def _name_main_class(workspace: Workspace, origin: Origin, wanted: str | None) -> None:
+    """A modular jar names its main class, so that `-m MODULE` is enough."""
+    from jvmlab.classfile.main_class import with_main_class
+
+    entries = _entries(workspace, origin)
+    if main := Built(entries).choose_main(wanted, first=True):
+        old = next(entry for entry in entries if is_declaration(entry.name))
+        new = replace(old, data=with_main_class(old.data, without_module(main)))
+        workspace.catalogue.replace([old], [new], Removal(origin.label))
 
 
 def _entries(workspace: Workspace, origin: Origin) -> list[Entry]:
@@ -114,9 +136,9 @@ def remove_cell(workspace: Workspace, job: Job) -> None:
         except JvmlabError:
             place, names = Path(), set()
         catalogue.failed.setdefault(job.cell_id, set()).update(names)
-        fragments = {section.runs for section in job.cell.sections if section.loose}
+        fragments = {(s.module, s.runs) for s in job.cell.sections if s.loose}
         names |= {
-            entry.name for entry in catalogue.at(place).values() if entry.wrapper in fragments
+            e.name for e in catalogue.at(place).values() if (e.module, e.wrapper) in fragments
         }
         old = catalogue.superseded(place, names, job.cell_id)
         catalogue.stop_waiting(place, names, job.cell_id)
@@ -126,6 +148,8 @@ def remove_cell(workspace: Workspace, job: Job) -> None:
 def _state(workspace: Workspace, place: Path, job: Job) -> object:
     """All that a compile can see. Python and Java code may have changed the files, too."""
     entries = dict.fromkeys([place, workspace.classes, *job.class_path])
+    if job.sees_modules:
+        entries |= dict.fromkeys([workspace.modules, *job.module_path])
     files = [classpath.version(entry) for entry in entries]
     return workspace.catalogue.clock, hash(repr([files, workspace.catalogue.failed]))
 

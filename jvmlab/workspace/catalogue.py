@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,11 +15,19 @@ from jvmlab.trace.record import ClassInfo, Trace
 from jvmlab.workspace import store
 from jvmlab.workspace.classpath import class_file
 from jvmlab.workspace.declarations import Declarations
+from jvmlab.workspace.module_source import (
+    ModuleSource,
+    in_module,
+    is_declaration,
+    module_of,
+    without_module,
+)
 
 if TYPE_CHECKING:
     from jvmlab.workspace.job import Job
 
 CLASSES = "notebook-classes"  # the class path's folder: a name that nobody will choose for -d
+MODULES = "notebook-modules"  # holds a folder for each module
 PUZZLES = "puzzle-classes"  # holds a folder for each puzzle
 THIS_CELL = "this-cell"  # a folder that holds copies of the running cell's classes
 
@@ -30,12 +39,15 @@ class Origin:
     job: Job
     place: Path  # the folder or jar
     label: str  # for the user: "cell [3]"
+    homes: Mapping[str, Path] = field(default_factory=dict)  # the folder or jar of each module
     # The catalogue's `declarations_clock` when it was last known not to be stale.
     fresh_at: int = -1
     wrappers: Collection[str] = ()
     seen: Mapping[str, Declarations] = field(default_factory=dict)  # the classes that there were
     uses: Mapping[str, set[str]] = field(default_factory=dict)  # by each of its top-level classes
-    outside: Mapping[Path, int] = field(default_factory=dict)  # `-cp` entries that no cell made
+    outside: dict[Path, int] = field(
+        default_factory=dict
+    )  # entries of `-cp` and `-p` that no cell made
     failed_against: object = None  # the classes with which it last did not compile again
 
     @property
@@ -52,13 +64,31 @@ class Origin:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    place: Path  # the folder or jar
-    name: str
+    place: Path  # its origin's
+    name: str  # binary, after its module if it has one
     top_level: str  # the class that it is nested in, or itself
     data: bytes
     file_name: str
     origin: Origin
     wrapper: bool | None = None  # for a class that wraps a fragment, whether it has a main
+
+    @property
+    def module(self) -> str:
+        return module_of(self.name)
+
+    @property
+    def home(self) -> Path:
+        """The folder or jar that holds its file."""
+        return self.origin.homes.get(self.module, self.place)
+
+    @property
+    def file(self) -> str:
+        return class_file(without_module(self.name))
+
+    @property
+    def module_source(self) -> ModuleSource:
+        """Of a module's declaration."""
+        return self.origin.job.cell.modules[self.module]
 
     @cached_property
     def declarations(self) -> Declarations:
@@ -76,6 +106,7 @@ class Catalogue:
     def __init__(self) -> None:
         self.places: dict[Path, dict[str, Entry]] = {}
         self.failed: dict[str | None, set[str]] = {}  # what cells that failed name, by cell id
+        self.modules: set[str] = set()  # all that cells have ever declared
         self.clock = 0  # moves on whenever a class changes
         self.declarations_clock = 0  # likewise, but not for a change to code alone
         # The classes of cells that javac refused, perhaps only for want of another cell's.
@@ -88,20 +119,29 @@ class Catalogue:
     def at(self, place: Path) -> Mapping[str, Entry]:
         return self.places.get(place, {})
 
+    def declarations(self) -> list[Entry]:
+        """Each module's `module-info`."""
+        return [entry for entry in self if is_declaration(entry.name)] if self.modules else []
+
     def superseded(self, place: Path, names: Collection[str], cell_id: str | None) -> list[Entry]:
         """What must go when a cell that declares these top-level classes is run."""
-        return [
-            entry
-            for entry in self
-            if entry.origin.is_of(cell_id) or (entry.top_level in names and entry.place == place)
-        ]
+        whole = _whole_modules(names)
+
+        def is_replaced(entry: Entry) -> bool:
+            if not (entry.top_level in names or (whole and entry.module in whole)):
+                return False
+            return entry.place == place or entry.home in (place, place / entry.module)
+
+        return [entry for entry in self if entry.origin.is_of(cell_id) or is_replaced(entry)]
 
     def stop_waiting(self, place: Path, names: Collection[str], cell_id: str | None) -> None:
         """A cell that declares these classes is run, so it takes the place of any that failed."""
+        whole = _whole_modules(names)
         self.waiting = {
             (where, name): origin
             for (where, name), origin in self.waiting.items()
-            if not (origin.is_of(cell_id) or (name in names and where == place))
+            if not origin.is_of(cell_id)
+            if not (where == place and (name in names or module_of(name) in whole))
         }
 
     def replace(self, old: Collection[Entry], new: Collection[Entry], by: Removal) -> None:
@@ -120,10 +160,13 @@ class Catalogue:
             self.places[entry.place].pop(entry.name, None)
         for entry in new:
             self.places.setdefault(entry.place, {})[entry.name] = entry
-        for place in {place for place, _ in before | after}:
-            remove = {class_file(name) for where, name in before if where == place}
-            write = {class_file(entry.name): entry.data for entry in new if entry.place == place}
-            store.update(place, write, remove)
+        changes: dict[Path, tuple[dict[str, bytes], set[str]]] = defaultdict(lambda: ({}, set()))
+        for entry in old:
+            changes[entry.home][1].add(entry.file)
+        for entry in new:
+            changes[entry.home][0][entry.file] = entry.data
+        for home, (write, remove) in changes.items():
+            store.update(home, write, remove)
 
     def forget(self, cell_id: str, deleted: bool) -> None:
         """Remove the classes of a cell that was deleted, or that is no longer a Java cell."""
@@ -139,20 +182,23 @@ class Catalogue:
 
     def find(self, info: ClassInfo) -> Entry | None:
         """The entry that a class of a run came from, if that can be told."""
-        entries = [entries[info.name] for entries in self.places.values() if info.name in entries]
+        modules = [info.module] if info.module in self.modules else self.modules
+        names = [info.name, *(in_module(module, info.name) for module in modules)]
+        entries = [held[name] for held in self.places.values() for name in names if name in held]
         if info.library or not entries:
             return None
         if info.origin is not None:
             where = unquote(info.origin).replace("\\", "/").rstrip("!/")
             where = "/" + where.removeprefix("./")
             where = "/" + CLASSES if where.endswith("/" + THIS_CELL) else where
-            entries = [e for e in entries if _same_place(e.place.as_posix(), where)]
+            entries = [e for e in entries if _same_place(e.home.as_posix(), where)]
         return entries[0] if len({entry.origin.text for entry in entries}) == 1 else None
 
     def texts(self, class_path: Sequence[Path]) -> dict[str, str]:
         """The source of each class. Of several versions, the one that this class path finds."""
         places = [*self.places, *reversed(class_path)]
-        return {name: e.origin.text for place in places for name, e in self.at(place).items()}
+        entries = (entry for place in places for entry in self.at(place).values())
+        return {without_module(entry.name): entry.origin.text for entry in entries}
 
     def with_sources(self, trace: Trace, known: Sequence[Entry | None] = ()) -> Trace:
         """The trace with the text of its classes. Two texts under one file name are told apart.
@@ -176,7 +222,11 @@ class Catalogue:
             if entry and (name := added(file, entry)) != file:
                 classes[index] = replace(info, source_file=name)
             if info.versions:
-                made = {zlib.crc32(each.data): each for each in self if each.name == info.name}
+                made = {
+                    zlib.crc32(each.data): each
+                    for each in self
+                    if without_module(each.name) == info.name
+                }
                 versions = (
                     replace(v, source_file=added(file, made[v.checksum]))
                     if v.checksum in made
@@ -198,6 +248,12 @@ class Catalogue:
         ):
             return latest
         return Trace(sources={entry.file_name: entry.origin.text})
+
+
+def _whole_modules(names: Collection[str]) -> set[str]:
+    """A module that comes with classes is replaced whole. A declaration alone keeps the classes."""
+    declared = {module_of(name) for name in names if is_declaration(name)}
+    return {m for name in names if not is_declaration(name) and (m := module_of(name)) in declared}
 
 
 def _same_place(place: str, origin: str) -> bool:

@@ -10,6 +10,14 @@ from itertools import count
 from jvmlab.common.errors import JvmlabError
 from jvmlab.workspace.imports import usual_names
 from jvmlab.workspace.mentions import Mentions
+from jvmlab.workspace.module_source import (
+    DECLARATION,
+    ModuleSource,
+    in_module,
+    module_of,
+    modules_of,
+    without_module,
+)
 from jvmlab.workspace.parts import Kind, Part, is_balanced, outline, unindented_types
 from jvmlab.workspace.tokens import NotAnsweredError, clean, tokenize
 from jvmlab.workspace.unit import Lines, Unit
@@ -20,6 +28,7 @@ _MAIN = "public static void main(java.lang.String[] args) throws java.lang.Throw
 _NESTED = {"static", "private"}  # what only a nested class can be
 _MEMBERS = (Kind.METHOD, Kind.FIELD, Kind.INITIALIZER)
 _LOOSE = (*_MEMBERS, Kind.VARIABLE, Kind.STATEMENT)
+_BODY = (Kind.MODULE, Kind.TYPE, *_LOOSE)
 
 
 def qualified(package: str, name: str) -> str:
@@ -28,8 +37,19 @@ def qualified(package: str, name: str) -> str:
 
 @dataclass
 class Section:
+    """What would be one file."""
+
     package: str = ""
     parts: list[Part] = field(default_factory=list)
+    module: str = ""
+
+    def full_name(self, name: str) -> str:
+        """Of a class in it, with the module's name in front."""
+        return in_module(self.module, qualified(self.package, name))
+
+    @property
+    def declaration(self) -> Part | None:
+        return self.parts[-1] if self.parts and self.parts[-1].kind is Kind.MODULE else None
 
     def of(self, *kinds: Kind) -> list[Part]:
         return [part for part in self.parts if part.kind in kinds]
@@ -73,9 +93,17 @@ class Cell:
 
     @cached_property
     def declared(self) -> dict[str, int]:
-        """Its top-level classes, and their order."""
-        names = (qualified(s.package, part.name) for s in self.sections for part in s.of(Kind.TYPE))
+        """Its top-level classes and its modules' declarations, and their order."""
+        names = (
+            section.full_name(DECLARATION if part.kind is Kind.MODULE else part.name)
+            for section in self.sections
+            for part in section.of(Kind.TYPE, Kind.MODULE)
+        )
         return {name: position for position, name in enumerate(names)}
+
+    @cached_property
+    def modules(self) -> dict[str, ModuleSource]:
+        return {s.module: ModuleSource.of(s.declaration) for s in self.sections if s.declaration}
 
     @cached_property
     def mentions(self) -> dict[str, Mentions]:
@@ -85,21 +113,22 @@ class Cell:
         for section in self.sections:
             classes = {part.name: [part] for part in section.top_level}
             classes |= {"": section.loose + section.nested} if section.loose else {}
+            classes |= {DECLARATION: [section.declaration]} if section.declaration else {}
             imported = section.of(Kind.IMPORT)
             for name, parts in classes.items():
-                imports.setdefault(qualified(section.package, name), []).extend(imported)
-                code.setdefault(qualified(section.package, name), []).extend(parts)
-        return {n: Mentions.of(n.rpartition(".")[0], imports[n], code[n]) for n in code}
+                imports.setdefault(section.full_name(name), []).extend(imported)
+                code.setdefault(section.full_name(name), []).extend(parts)
+        return {n: Mentions.of(n, imports[n], code[n]) for n in code}
 
     def mentions_of(self, top_level: str) -> Mentions:
         """Of a class that it declares, or of a wrapper."""
-        loose = qualified(top_level.rpartition(".")[0], "")
-        return self.mentions.get(top_level) or self.mentions[loose]
+        loose = qualified(without_module(top_level).rpartition(".")[0], "")
+        return self.mentions.get(top_level) or self.mentions[in_module(module_of(top_level), loose)]
 
     def named(self) -> set[str]:
         """Its classes, with those that a missing brace or semicolon hides in a cell that fails."""
         return set(self.declared) | {
-            qualified(section.package, name)
+            section.full_name(name)
             for section in self.sections
             for part in section.parts
             if part.kind is not Kind.TYPE or not is_balanced(part.tokens)
@@ -107,22 +136,42 @@ class Cell:
         }
 
 
-def read_cell(text: str, file_name: str | None = None) -> Cell:
+def read_cell(text: str, file_name: str | None = None, module: str = "") -> Cell:
+    """`module` is that of a file, which the text does not declare."""
     if len(text) > LONGEST:
         raise JvmlabError(f"The source has {len(text):,} characters; the limit is {LONGEST:,}.")
     text, stubs = clean(text)
     sections = [Section()]
     kinds: set[Kind] = set()  # of the last section's parts
     for part in outline(tokenize(text)):
-        if part.kind is Kind.PACKAGE or (
+        if part.kind is Kind.MODULE:
+            sections.append(Section(parts=_take_last_imports(sections[-1].parts)))
+            kinds.clear()
+        elif part.kind is Kind.PACKAGE or (
             part.kind is Kind.IMPORT and _ends_before_import(sections[-1].package, kinds)
         ):
             sections.append(Section(part.name))
             kinds.clear()
         sections[-1].parts.append(part)
-        if part.tokens[0].text != ";":
+        if part.kind is Kind.MODULE:
+            sections.append(Section())
+        elif part.tokens[0].text != ";":
             kinds.add(part.kind)
-    return Cell(Lines(text), [section for section in sections if section.parts], stubs, file_name)
+    sections = [section for section in sections if section.parts]
+    modules = [module] * len(sections)
+    if any(section.declaration for section in sections):
+        modules = modules_of([(section.package, section.declaration) for section in sections])
+    for section, owner in zip(sections, modules, strict=True):
+        section.module = owner
+    return Cell(Lines(text), sections, stubs, file_name)
+
+
+def _take_last_imports(parts: list[Part]) -> list[Part]:
+    """The imports just above a module declaration are its own."""
+    imports: list[Part] = []
+    while parts and parts[-1].kind is Kind.IMPORT:
+        imports.append(parts.pop())
+    return imports[::-1]
 
 
 def _ends_before_import(package: str, kinds: set[Kind]) -> bool:
@@ -152,16 +201,12 @@ def translate(
             f"This is not answered yet, line {cell.stubs[0]}: "
             "put your Java in place of `raise NotImplementedError()`."
         )
-    if any(section.of(Kind.MODULE) for section in cell.sections):
-        raise JvmlabError(
-            "jvmlab runs programs on the class path: leave out the `module` declaration."
-        )
     declared = cell.declared
     usual = not any(section.of(Kind.IMPORT) for section in cell.sections)
     units, wrappers = [], {}
 
     def wanted(section: Section, name: str) -> bool:
-        return only is None or qualified(section.package, name) in only
+        return only is None or section.full_name(name) in only
 
     for section in cell.sections:
         wrapper = None
@@ -169,22 +214,24 @@ def translate(
             wrapper = next(
                 name
                 for name in _wrapper_names()
-                if (full := qualified(section.package, name)) not in declared
+                if (full := section.full_name(name)) not in declared
                 and full not in wrappers
                 and not around.is_taken(full, section.runs)
             )
-            wrappers[qualified(section.package, wrapper)] = section.runs
+            wrappers[section.full_name(wrapper)] = section.runs
         types = [part for part in section.top_level if wanted(section, part.name)]
+        if section.declaration and wanted(section, DECLARATION):
+            types.append(section.declaration)
         wraps = wrapper is not None and wanted(section, wrapper)
         if only is not None and not types and not wraps:
             continue
-        unit = Unit(cell.lines, section.package, cell.file_name or _file_name(section, wrapper))
+        unit = Unit(cell.lines, section.package, _file_name(cell, section, wrapper), section.module)
         writer = _Writer(cell, section, unit)
         writer.copy(section.of(Kind.PACKAGE))
         if usual:
             unit.insert(_usual_imports(cell, section, around))
         writer.copy(section.of(Kind.IMPORT))
-        writer.copy(section.of(Kind.TYPE, *_LOOSE) if only is None and not wrapper else types)
+        writer.copy(section.of(*_BODY) if only is None and not wrapper else types)
         if wrapper and wraps:
             writer.wrap(wrapper, around.instance_main)
         units.append(unit)
@@ -196,8 +243,12 @@ def _wrapper_names() -> Iterator[str]:
     yield from (f"{WRAPPER}{number}" for number in count(2))
 
 
-def _file_name(section: Section, wrapper: str | None) -> str:
+def _file_name(cell: Cell, section: Section, wrapper: str | None) -> str:
     """As the file would be named: after its public class, and of several, the one with `main`."""
+    if section.declaration:
+        return f"{DECLARATION}.java"
+    if cell.file_name:
+        return cell.file_name
     types = [part for part in section.of(Kind.TYPE) if part.name]
     if len(types) > 1:
         types.sort(key=lambda part: ("public" not in part.modifiers, not part.mentions("main")))
@@ -209,7 +260,7 @@ def _usual_imports(cell: Cell, section: Section, around: Surroundings) -> str:
         f"import {found};"
         for word in usual_names(section.parts)
         if (found := around.usual_class(word))
-        and (twin := qualified(section.package, word)) not in cell.declared
+        and (twin := section.full_name(word)) not in cell.declared
         and not around.is_own(twin)
     )
 

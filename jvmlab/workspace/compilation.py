@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import codecs
-import os
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from jvmlab.classfile.descriptors import internal_name
-from jvmlab.common.errors import JvmlabError, grading
-from jvmlab.jdk.javac import Output, Source
-from jvmlab.jdk.locate import INSTANCE_MAINS, Jdk, find_jdk
+from jvmlab.common.errors import grading
+from jvmlab.jdk.javac import Output
+from jvmlab.jdk.locate import INSTANCE_MAINS, find_jdk
 from jvmlab.workspace import classpath, diagnostics, store
 from jvmlab.workspace.catalogue import Entry, Origin, Removal
 from jvmlab.workspace.cell import Surroundings, read_cell, translate
 from jvmlab.workspace.dependencies import Dependencies
 from jvmlab.workspace.imports import usual_class
-from jvmlab.workspace.job import Job
+from jvmlab.workspace.javac_call import JavacCall
+from jvmlab.workspace.module_source import in_module, module_of
 from jvmlab.workspace.notebook import Workspace
-from jvmlab.workspace.search import search_order
 from jvmlab.workspace.source_path import read_source
 from jvmlab.workspace.unit import Unit
 
@@ -30,6 +28,17 @@ class Refused(Exception):
 
     def __init__(self, errors: dict[Origin, str]) -> None:
         self.errors = errors  # of the cells that have some
+
+
+def compile_files(workspace: Workspace, files: Sequence[Origin]) -> str:
+    """Compile source files together, into an empty workspace. Gives the warnings."""
+    compilation = _Compilation(workspace)
+    for origin in files:
+        compilation.add_running(origin)
+    try:
+        return "\n".join(filter(None, compilation.run().values()))
+    except Refused as refused:
+        raise diagnostics.CompileError("\n".join(dict.fromkeys(refused.errors.values()))) from None
 
 
 def compile_cells(
@@ -64,7 +73,8 @@ class _Compilation:
         catalogue, place, cell = self.catalogue, origin.place, origin.job.cell
         if origin.cell_id is not None:
             catalogue.failed.pop(origin.cell_id, None)
-        self.old = dict.fromkeys(catalogue.superseded(place, (), origin.cell_id))
+        replaced = list(filter(module_of, cell.mentions)) if origin.homes else []
+        self.old = dict.fromkeys(catalogue.superseded(place, replaced, origin.cell_id))
         units, wrappers = translate(cell, self._surroundings(origin))
         self._add(origin, units, {*cell.declared, *wrappers}, wrappers)
         self.old |= dict.fromkeys(catalogue.superseded(place, self.top_level[origin], None))
@@ -107,17 +117,7 @@ class _Compilation:
     def _javac(
         self, origins: Sequence[Origin], old: Sequence[Entry]
     ) -> tuple[list[Output], dict[Origin, str]]:
-        workspace, place = self.workspace, origins[0].place
-        job = _for_all([origin.job for origin in origins])
-        visible = search_order(workspace, job.class_path)
-        if place != workspace.classes and os.path.exists(place):
-            visible.insert(0, place)
-        result = workspace.compiler.compile(
-            [Source(unit.file_name, unit.package, unit.lines.text) for _, unit in self.units],
-            visible,
-            _javac_options(self.jdk, job),
-            hidden_files=[entry.place / classpath.class_file(entry.name) for entry in old],
-        )
+        result = JavacCall(self.workspace, origins, [unit for _, unit in self.units], old).run()
         logs = {origin: self._messages(result.log, origin, not result.ok) for origin in origins}
         if not result.ok:
             blamed = {origin: log for origin, log in logs.items() if "error: " in log}
@@ -145,9 +145,10 @@ class _Compilation:
         if isinstance(output.source, Path):
             return self._entry_from_file(output, output.source)
         origin, unit = self.units[output.source]
-        top = _top_level(output.name, self.top_level[origin])
-        data, wrapper = unit.renumber(output.data), self.wrappers[origin].get(output.name)
-        return Entry(origin.place, output.name, top, data, unit.file_name, origin, wrapper)
+        name = in_module(unit.module, output.name)
+        top = _top_level(name, self.top_level[origin])
+        data, wrapper = unit.renumber(output.data), self.wrappers[origin].get(name)
+        return Entry(origin.place, name, top, data, unit.file_name, origin, wrapper)
 
     def _entry_from_file(self, output: Output, file: Path) -> Entry:
         """A file that javac took from the source path counts as a cell."""
@@ -167,6 +168,8 @@ class _Compilation:
         going = {(entry.place, entry.name) for entry in self.old}
 
         def exists(name: str) -> bool:
+            if module_of(name):
+                return name in catalogue.at(origin.place) and (origin.place, name) not in going
             file = classpath.class_file(name)
             return any(classpath.holds(e, file) for e in path if (e, name) not in going)
 
@@ -184,7 +187,7 @@ class _Compilation:
             entry = catalogue.at(origin.place).get(name)
             if entry is None or entry.wrapper is None:
                 return exists(name)
-            return runs and not entry.wrapper and not entry.origin.is_of(job.cell_id)
+            return runs and not entry.wrapper and (entry.place, name) not in going
 
         instance_main = (job.release or self.jdk.feature) >= INSTANCE_MAINS
         return Surroundings(partial(usual_class, self.jdk), is_own, is_taken, instance_main)
@@ -194,35 +197,3 @@ def _top_level(name: str, declared: Collection[str]) -> str:
     while name not in declared and "$" in name[1:]:
         name = name.rpartition("$")[0]
     return name
-
-
-def _for_all(jobs: Sequence[Job]) -> Job:
-    """Options with which each of these cells compiles."""
-    return replace(
-        jobs[0],
-        class_path=tuple(dict.fromkeys(entry for job in jobs for entry in job.class_path)),
-        add_exports=tuple(dict.fromkeys(grant for job in jobs for grant in job.add_exports)),
-        release=jobs[0].release if len({job.release for job in jobs}) == 1 else None,
-        layout="jdk8" if any(job.layout == "jdk8" for job in jobs) else jobs[0].layout,
-    )
-
-
-def _javac_options(jdk: Jdk, job: Job) -> list[str]:
-    options = [f"--add-exports={grant}" for grant in job.add_exports]
-    if job.release is not None and job.release != jdk.feature:
-        if options:
-            raise JvmlabError("javac does not take --add-exports together with --release.")
-        if not 8 <= job.release <= jdk.feature:
-            raise JvmlabError(
-                f"--release {job.release}: JDK {jdk.feature} compiles for 8 to {jdk.feature}."
-            )
-        options += ["--release", str(job.release), "-Xlint:-options"]
-    elif job.layout == "jdk8":  # javac does not let a release be patched
-        from jvmlab.jdk.layout8 import javac_options
-
-        options += javac_options(jdk)
-    if job.source_path:
-        folders = os.pathsep.join(map(str, job.source_path))
-        encoding = codecs.lookup(job.encoding).name.removesuffix("-sig")
-        options += ["--source-path", folders, "-Xprefer:source", "-encoding", encoding]
-    return options

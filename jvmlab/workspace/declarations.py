@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import re
 import struct
+from collections.abc import Mapping
 from functools import cached_property
 
 from jvmlab.classfile.descriptors import binary_name
+from jvmlab.classfile.module_info import module_info
 from jvmlab.classfile.parser import attributes_of, parse
 from jvmlab.classfile.pool import ConstantPool, Tag
 from jvmlab.classfile.structure import Access, Attribute
@@ -28,6 +30,11 @@ class Declarations:
         """Its supertypes, its member classes, and the types of the members that others can use."""
         return self._facts.classes
 
+    @property
+    def requires(self) -> Mapping[str, int]:
+        """Of a module's declaration: the modules, with their flags."""
+        return self._facts.requires
+
     @cached_property
     def _facts(self) -> _Facts:
         return _Facts(self.data)
@@ -38,6 +45,11 @@ class _Facts:
         file = parse(data)
         self.all: list[object] = [file.access, file.superclass, file.interfaces]
         self.classes = {binary_name(name) for name in (file.superclass, *file.interfaces) if name}
+        self.requires: Mapping[str, int] = {}
+        if file.name == "module-info":
+            module = module_info(file)
+            self.requires = module.requires
+            self.all += [module.requires, module.exports]
         if file.access & Access.ANNOTATION:  # its own annotations and its defaults count too
             self.all.append(data)
         for attribute in file.attributes:

@@ -38,6 +38,11 @@ def about(log: str, units: Collection[int]) -> str:
     return "".join(message for found, message in numbered if not found or int(found[1]) in units)
 
 
+def renumbered(log: str, numbers: Sequence[int]) -> str:
+    """The messages of a run that was given only the units of these numbers."""
+    return re.sub(r"(?m)^cell:(\d+)/", lambda found: f"cell:{numbers[int(found[1])]}/", log)
+
+
 def rewrite(log: str, units: Sequence[Unit], cell: Lines, failed: bool) -> str:
     blamed: list[int] = []
 
@@ -90,6 +95,18 @@ def _hints(log: str, cell: Lines, blamed: list[int]) -> Iterator[str]:
             yield f"Loose methods see only the loose variables marked static: `static ... {name}`."
     if "static methods cannot be annotated with @Override" in log and f"{WRAPPER}.java" in log:
         yield f"A loose method becomes a static one of {WRAPPER}. Put this one in its class."
+    if "unnamed package is not allowed in named modules" in log:
+        yield (
+            "Code in a module needs a `package` line. "
+            "Code for the class path goes above the cell's first `module`."
+        )
+    for package in re.findall(r"package is empty or does not exist: (\S+)", log)[:1]:
+        yield (
+            f"The classes of {package} go in the same cell, below the declaration of their module, "
+            f"after the line: package {package};"
+        )
+    if blamed and re.match(r"\s*(open\s+)?module\s+[\w.]+-", cell.line(blamed[0])):
+        yield "A module's name is Java identifiers with dots between. It cannot have a hyphen."
     if blamed and (hint := _hint_for_line(cell, blamed[0])):
         yield hint
 

@@ -24,7 +24,11 @@ def class_bytes(workspace: Workspace, spelling: str, entries: Sequence[Path]) ->
             if file.stat().st_size > LARGEST_FILE:
                 raise JvmlabError(f"{file} is too large to be a class file.")
             return file.read_bytes()
+    module, _, rest = spelling.partition("/")
+    in_a_module = rest and module in workspace.catalogue.modules and ("/" not in rest)
     name = classpath.class_name(spelling)
+    if in_a_module and (data := _on_disk(workspace, f"{module}/{classpath.class_name(rest)}", ())):
+        return data
     for candidate in _readings(name):
         if (data := _on_disk(workspace, candidate, entries)) is not None:
             return data
@@ -50,8 +54,10 @@ def _on_disk(workspace: Workspace, name: str, entries: Sequence[Path]) -> bytes 
     for entry in search_order(workspace, entries):
         if (data := classpath.read(entry, file)) is not None:
             return data
-    places = [place for place in workspace.catalogue.places if classpath.holds(place, file)]
+    module, _, name = name.rpartition("/")
+    homes = dict.fromkeys(e.home for e in workspace.catalogue if module in ("", e.module))
+    places = [home for home in homes if classpath.holds(home, classpath.class_file(name))]
     if len(places) > 1:
         choices = " or ".join(f"-cp {p.relative_to(workspace.root).as_posix()}" for p in places)
         raise JvmlabError(f"There are several versions of {name}. Choose one with {choices}.")
-    return classpath.read(places[0], file) if places else None
+    return classpath.read(places[0], classpath.class_file(name)) if places else None

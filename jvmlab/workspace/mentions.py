@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from jvmlab.workspace.module_source import ModuleSource, is_declaration, module_of, without_module
 from jvmlab.workspace.parts import Part, member_types
 
 
@@ -18,9 +19,10 @@ class Mentions:
     package: str
     words: frozenset[str]
     simple_names: frozenset[str]  # the words that may stand for a class of its own package
+    modules: frozenset[str] = frozenset()  # the declarations that it depends on
 
     @classmethod
-    def of(cls, package: str, imports: Sequence[Part], parts: Sequence[Part]) -> Mentions:
+    def of(cls, name: str, imports: Sequence[Part], parts: Sequence[Part]) -> Mentions:
         imported = [[token.text for token in part.tokens if token.text != ";"] for part in imports]
         words = {word for line in imported for word in line}
         simple: set[str] = set()
@@ -30,9 +32,14 @@ class Mentions:
             unqualified = {word for before, word in pairwise(["", *texts]) if before != "."}
             simple |= unqualified - member_types(part)
         simple -= {line[-1] for line in imported if "static" not in line}
-        return cls(package, frozenset(words), frozenset(simple))
+        modules = {module_of(name)} - {""}
+        if is_declaration(name):
+            modules |= ModuleSource.of(parts[0]).requires
+        package = without_module(name).rpartition(".")[0]
+        return cls(package, frozenset(words), frozenset(simple), frozenset(modules))
 
     def may_name(self, top_level: str) -> bool:
+        top_level = without_module(top_level)
         package, _, simple = top_level.rpartition(".")
         if package == self.package and simple in self.simple_names:
             return True

@@ -13,7 +13,7 @@ from jvmlab.common.saving import write_whole
 from jvmlab.jdk.javac import Compiler
 from jvmlab.jdk.launch import Limits
 from jvmlab.workspace import classpath, store
-from jvmlab.workspace.catalogue import CLASSES, PUZZLES, Catalogue
+from jvmlab.workspace.catalogue import CLASSES, MODULES, PUZZLES, Catalogue
 from jvmlab.workspace.scratch import Scratch
 
 if TYPE_CHECKING:
@@ -53,6 +53,11 @@ class Workspace:
             self._classes = self.scratch / "work" / CLASSES
             store.update(self._classes, {})
         return self._classes
+
+    @property
+    def modules(self) -> Path:
+        """The notebook's module path: a folder for each module. It is made with the first."""
+        return self.root / MODULES
 
     @property
     def root(self) -> Path:

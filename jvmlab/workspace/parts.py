@@ -110,12 +110,12 @@ def _classify(words: list[str], at: int, modifiers: frozenset[str]) -> tuple[Kin
         return Kind.INITIALIZER, ""
     if first in _STATEMENTS:
         return Kind.STATEMENT, ""
+    if name := _module_name(words, at + (first == "open")):
+        return Kind.MODULE, name
     end = at
     while is_word(words[end]) or words[end] in _IN_TYPES:
         end += 1
     header, after = words[at:end], words[end]
-    if after == "{" and ("module" in header[:2]) and len(header) > 1:
-        return Kind.MODULE, ""
     # A declaration has a name straight after a type; a call or an assignment has not.
     declares = any(
         is_word(name) and (is_word(before) or before in (">", "]"))
@@ -130,6 +130,16 @@ def _classify(words: list[str], at: int, modifiers: frozenset[str]) -> tuple[Kin
     if modifiers & _OF_MEMBERS:
         return Kind.FIELD, ""
     return Kind.VARIABLE if declares and after in ("=", ";") else Kind.STATEMENT, ""
+
+
+def _module_name(words: list[str], at: int) -> str:
+    """If a declaration starts here. It is for javac to refuse a name such as `my-app`."""
+    if words[at] != "module":
+        return ""
+    end = at + 1
+    while words[end].replace("$", "_").isalnum() or is_word(words[end]) or words[end] in (".", "-"):
+        end += 1
+    return _dotted_name(words, at + 1) if words[end] == "{" else ""
 
 
 def _dotted_name(words: list[str], at: int) -> str:

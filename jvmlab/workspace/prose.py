@@ -14,11 +14,13 @@ _MOST = 8  # stretches in one cell
 _LONGEST_LINE = 2000  # characters that are looked at
 _MODIFIER = r"(?:public|protected|private|static|final|abstract|sealed|strictfp)"
 _MAIN = re.compile(r"\bvoid\s+main\s*\(")
+_FILE_NAME = re.compile(r"(?:\$ cat )?[\w./\\-]+\.java")
 _HEADING = re.compile(r"[:：]$")
 # What no line of output or of an article begins with. `class Dog` could be output.
 _SURELY_JAVA = re.compile(
     rf"""\s*(?: [a-z]\w*:\s*(?:for|while|do)\b
               | (?:{_MODIFIER}\s+)*(?:class|@?interface|enum|record)\s+\w[^\n;{{]*+\s*{{
+              | (?:open\s+)?module\s+[\w.]+\s*{{
               | @[A-Z]\w*\s*(?:\(|$|{_MODIFIER}\s|class\s) | /\* | // | [{{}}]\s*$
               | static\s*{{ | [^\n]*\)\s*(?:throws[\w\s.,]+)?{{
               | (?!\[)[^\n]*[;{{][ \t]*(?://[^\n]*)?$ )""",
@@ -85,6 +87,8 @@ def _next_start(cell: Lines, position: int, has_main: bool) -> int | None:
 
 def _is_text(line: str, beside_program: bool) -> bool:
     """Beside a whole program, a line such as `count = 1` is output. Elsewhere it lacks a `;`."""
+    if _FILE_NAME.fullmatch(line):
+        return True
     if _HEADING.search(line):
         return not re.search(r"[;{?]", line)
     if _LIKE_JAVA.search(line):

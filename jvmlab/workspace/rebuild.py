@@ -73,6 +73,7 @@ class Rebuild:
         needed = self.require(roots)
         # What a jar's code reaches is not known either.
         foreign = any(not workspace.catalogue.at(entry) for entry in origin.job.class_path)
+        foreign |= bool(origin.outside)
         if runs and (foreign or any(top.mentions.words & _REFLECTION for top in needed)):
             self.refresh_all()
 

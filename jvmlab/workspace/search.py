@@ -11,6 +11,7 @@ from pathlib import Path
 
 from jvmlab.workspace import classpath, store
 from jvmlab.workspace.catalogue import THIS_CELL, Entry
+from jvmlab.workspace.module_source import module_of
 from jvmlab.workspace.notebook import Workspace
 
 
@@ -22,7 +23,7 @@ def twins(workspace: Workspace, entries: Sequence[Path]) -> dict[str, Path]:
         for entry in reversed(entries)
         if entry != classes
         for name in workspace.catalogue.at(classes)
-        if classpath.holds(entry, classpath.class_file(name))
+        if not module_of(name) and classpath.holds(entry, classpath.class_file(name))
     }
 
 
@@ -38,6 +39,6 @@ def search_order(
     else:
         this_cell = workspace.scratch / THIS_CELL
         shutil.rmtree(this_cell, ignore_errors=True)
-        store.update(this_cell, {classpath.class_file(entry.name): entry.data for entry in own})
+        store.update(this_cell, {entry.file: entry.data for entry in own if not entry.module})
         order = [this_cell, *entries, workspace.classes]
     return list(dict.fromkeys(order))

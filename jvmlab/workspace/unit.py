@@ -26,8 +26,9 @@ class Lines:
 
 
 class Unit:
-    def __init__(self, cell: Lines, package: str, file_name: str) -> None:
+    def __init__(self, cell: Lines, package: str, file_name: str, module: str = "") -> None:
         self.cell = cell
+        self.module = module
         self.package = package
         self.file_name = file_name
         self._pieces: list[str] = []

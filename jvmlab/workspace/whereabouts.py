@@ -12,6 +12,7 @@ from jvmlab.jdk.locate import Jdk
 from jvmlab.workspace import outside_names
 from jvmlab.workspace.catalogue import Entry
 from jvmlab.workspace.cell import Cell, read_cell
+from jvmlab.workspace.module_source import DECLARATION, in_module, module_of, without_module
 from jvmlab.workspace.notebook import Workspace
 from jvmlab.workspace.parts import Kind
 
@@ -56,6 +57,8 @@ def of_symbols(
         elif found["kind"] != "method":
             unknown.append(name)
     told |= dict.fromkeys(outside_names.of_imports(jdk, cell, unknown))
+    for name in re.findall(r"error: module not found: (\S+)", log)[:_MOST]:
+        told |= dict.fromkeys(islice(_of_module(workspace, name), 1))
     if _SYMBOL.search(log):
         told |= dict.fromkeys(islice(_files_begun_by_imports(cell), _MOST))
     return list(told)
@@ -76,6 +79,7 @@ def _of_symbol(
 ) -> Iterator[str]:
     if name in workspace.catalogue.at(workspace.classes) and "." not in name:
         yield f"{name} is in no package, so code in a package cannot name it (JLS 7.5)."
+    yield from _across_modules(workspace, cell, name)
     yield from of_class(workspace, name)
     if removal := workspace.catalogue.removal(workspace.classes, name):
         yield (
@@ -88,6 +92,47 @@ def _of_symbol(
     yield from outside_names.of_package(jdk, cell, name)
 
 
+def _across_modules(workspace: Workspace, cell: Cell, name: str) -> Iterator[str]:
+    """A class or a package that is in a module which the cell does not see, or the reverse."""
+    found = [entry for entry in workspace.catalogue if _fits(name, entry.name)]
+    in_modules = bool(cell.sections) and all(section.module for section in cell.sections)
+    for entry in (
+        found if "." in name or not any(e.name.endswith(f".{name}") for e in found) else ()
+    ):
+        is_notebooks = entry.place == workspace.classes
+        if entry.module in cell.modules or (entry.module and in_modules and is_notebooks):
+            continue
+        if entry.module and not is_notebooks:
+            yield from _of_module(workspace, entry.module)
+        elif entry.module:
+            yield (
+                f"{name} is in module {entry.module}, and this code is on the class path. Add "
+                f"--add-modules {entry.module}, or put the code in a module that requires it."
+            )
+        elif in_modules and is_notebooks:
+            yield (
+                f"{name} is on the class path, from {entry.origin.label}, and a module cannot read "
+                "the class path. Put it in a module, below a `module` declaration."
+            )
+
+
+def _of_module(workspace: Workspace, name: str) -> Iterator[str]:
+    catalogue, declaration = workspace.catalogue, in_module(name, DECLARATION)
+    if any(declaration in names for names in catalogue.failed.values()):
+        yield f"Module {name} is missing because the cell that declares it failed. Mend that first."
+    for entry in catalogue.declarations():
+        if entry.module == name and entry.place != workspace.classes:
+            home = entry.home.relative_to(workspace.root).as_posix()
+            yield f"Module {name} was compiled into {home}, off the module path. Add -p {home}."
+    if removal := catalogue.removal(workspace.classes, declaration):
+        yield (
+            f"Module {name} has been gone since {removal.label} was deleted. Declare it again."
+            if removal.deleted
+            else f"Module {name} has been gone since {removal.label} was run. Declare it again."
+        )
+    yield f"The notebook has no module {name}. Run a cell that declares it, or add its jar with -p."
+
+
 def _is_known(workspace: Workspace, name: str) -> bool:
     return any(of_class(workspace, name))
 
@@ -97,7 +142,7 @@ def of_its_cell(workspace: Workspace, name: str, package_too: bool = False) -> I
     catalogue = workspace.catalogue
     failed = {lost for names in catalogue.failed.values() for lost in names}
     for lost in sorted(failed - {entry.name for entry in catalogue}):
-        if _fits(name, lost) if package_too else is_short_for(name, lost):
+        if _fits(name, lost) if package_too else is_short_for(name, without_module(lost)):
             yield (
                 f"{lost} is missing because the cell that declares it failed. Mend that cell first."
             )
@@ -112,6 +157,7 @@ def of_its_cell(workspace: Workspace, name: str, package_too: bool = False) -> I
 
 
 def _fits(name: str, other: str) -> bool:
+    other = without_module(other)
     return is_short_for(name, other) or other.rpartition(".")[0] == name
 
 
@@ -122,12 +168,13 @@ def of_class(workspace: Workspace, name: str) -> Iterator[str]:
     on_path = catalogue.at(workspace.classes)
     if name in on_path:
         return
-    for other in (other for other in on_path if is_short_for(name, other)):
-        yield f"The notebook has no {name}, but it has {other.replace('$', '.')}."
+    for other in map(without_module, on_path):
+        if other != name and is_short_for(name, other):
+            yield f"The notebook has no {name}, but it has {other.replace('$', '.')}."
     places = [
         spelling
         for spelling, place in workspace.destinations().items()
-        if any(_fits(name, other) for other in catalogue.at(place))
+        if any(_fits(name, other) and not module_of(other) for other in catalogue.at(place))
     ]
     if places:
         yield f"{name} was compiled into {listed(places)}, off the class path. Add -cp {places[0]}."

@@ -25,7 +25,6 @@ def test_the_sources_that_a_program_needs_are_found_by_package(tmp_path):
             } }""",
         "src/zoo/List.java": "\ufeffpackage zoo;\r\nclass List {\r\n String name = food.Hay.X; }",
         "src/zoo/Broken.java": "not Java, and not needed",
-        "src/module-info.java": "module zoo {}",
         "more/food/Hay.java": 'package food; public class Hay { public static String X = "草"; }',
     }
     write(tmp_path, files)
@@ -81,3 +80,27 @@ def test_load_says_what_is_wrong(saved):
         jvmlab.load(saved.parent / "other.json")
     with pytest.raises(jvmlab.JvmlabError, match="takes the path of a trace"):
         jvmlab.load(1)
+
+
+def test_a_source_with_a_module_info_runs_in_its_module_with_those_beside_it(tmp_path):
+    files = {
+        "src/app/module-info.java": "\ufeffmodule app { requires api; uses api.Food; }",
+        "src/app/zoo/Main.java": """package zoo; import java.util.*;
+            public class Main { public static void main(String[] a) throws Exception {
+                System.out.print(ServiceLoader.load(api.Food.class).findFirst().get().getClass()
+                    .getModule() + " " + Main.class.getResourceAsStream("n.txt").read());
+            } }""",
+        "src/app/zoo/n.txt": "A",
+        "src/app/zoo/Broken.java": "not Java, and not needed",
+        "src/api/module-info.java": "module api { exports api; }",
+        "src/api/api/Food.java": "package api; public interface Food {}",
+        "src/hay/module-info.java": "module hay { requires api; provides api.Food with hay.Hay; }",
+        "src/hay/hay/Hay.java": "package hay; public class Hay implements api.Food {}",
+        "src/other/module-info.java": "module other { requires what.is.not.here; }",
+    }
+    write(tmp_path, files)
+    done = jvmlab_command("run", "--engine", "hotspot", "src/app/zoo/Main.java", cwd=tmp_path)
+    assert (done.stdout, done.stderr) == ("module hay 65", "")
+    write(tmp_path, {"src/api/module-info.java": "module api {\n exports gone; }"})
+    done = jvmlab_command("run", "src/app/zoo/Main.java", cwd=tmp_path)
+    assert "module-info.java:2: error: package is empty" in done.stderr

@@ -164,7 +164,6 @@ def test_an_error_in_a_fragment_points_into_the_cell():
         ("1 class A {\n2 }", "copied with its line numbers"),
         ("int n = 0;\nvoid f() { n++; }\nf();", "marked static"),
         ("int x = 1；", "Type ; instead"),
-        ("module app { requires java.sql; }", "leave out the `module` declaration"),
         ("void main() { }\nmain();", "Line 2 lies outside every method"),
         ("class A {\n# YOUR CODE HERE\nraise NotImplementedError()\n}", "not answered yet, line 3"),
         ("class A { }\n" + " " * 20_000_000, "the limit is 20,000,000"),

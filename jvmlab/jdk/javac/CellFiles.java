@@ -4,9 +4,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
-import java.nio.file.Path;
+import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -27,6 +29,7 @@ final class CellFiles extends ForwardingJavaFileManager<StandardJavaFileManager>
     private final boolean baseOnly;
     private final Queue<?> waiting;
     private Set<String> overlooked;
+    private Map<String, CellModule> modules;
 
     CellFiles(StandardJavaFileManager disk, String patched, boolean baseOnly, Queue<?> waiting) {
         super(disk);
@@ -35,13 +38,24 @@ final class CellFiles extends ForwardingJavaFileManager<StandardJavaFileManager>
         this.waiting = waiting;
     }
 
-    void see(List<Path> classPath, Set<String> overlooked) throws IOException {
-        fileManager.setLocationFromPaths(StandardLocation.CLASS_PATH, classPath);
-        this.overlooked = overlooked;
+    void see(Request request) throws IOException {
+        fileManager.setLocationFromPaths(StandardLocation.CLASS_PATH, request.classPath);
+        if (!request.modulePath.isEmpty()) {
+            fileManager.setLocationFromPaths(StandardLocation.MODULE_PATH, request.modulePath);
+        }
+        overlooked = request.overlooked;
+        modules = request.modules;
+        for (CellModule module : modules.values()) {
+            boolean exists = Files.exists(module.home);
+            fileManager.setLocationFromPaths(module, exists ? List.of(module.home) : List.of());
+        }
     }
 
     @Override
     public Iterable<Set<Location>> listLocationsForModules(Location location) throws IOException {
+        if (location == StandardLocation.MODULE_SOURCE_PATH) {
+            return List.of(new LinkedHashSet<>(modules.values()));
+        }
         if (location != StandardLocation.SYSTEM_MODULES) {
             return super.listLocationsForModules(location);
         }
@@ -50,14 +64,29 @@ final class CellFiles extends ForwardingJavaFileManager<StandardJavaFileManager>
 
     @Override
     public String inferModuleName(Location location) throws IOException {
-        return location instanceof JdkModule ? location.getName() : super.inferModuleName(location);
+        boolean isOurs = location instanceof JdkModule || location instanceof CellModule;
+        return isOurs ? location.getName() : super.inferModuleName(location);
+    }
+
+    @Override
+    public Location getLocationForModule(Location location, String name) throws IOException {
+        return holdsModules(location) ? modules.get(name) : super.getLocationForModule(location, name);
+    }
+
+    /** With both of these, javac compiles several modules at once. */
+    private boolean holdsModules(Location location) {
+        return !modules.isEmpty() && (location == StandardLocation.MODULE_SOURCE_PATH
+                || location == StandardLocation.CLASS_OUTPUT);
     }
 
     @Override
     public Location getLocationForModule(Location location, JavaFileObject file)
             throws IOException {
-        if (!(file instanceof Source)) {
+        if (!(file instanceof Source source)) {
             return super.getLocationForModule(location, file);
+        }
+        if (holdsModules(location)) {
+            return source.module;
         }
         boolean inPatch = location == StandardLocation.PATCH_MODULE_PATH && !patched.isEmpty();
         return inPatch ? super.getLocationForModule(location, patched) : null;
@@ -69,8 +98,13 @@ final class CellFiles extends ForwardingJavaFileManager<StandardJavaFileManager>
     }
 
     @Override
+    public boolean isSameFile(FileObject one, FileObject other) {
+        return one instanceof Source ? one == other : super.isSameFile(one, other);
+    }
+
+    @Override
     public boolean hasLocation(Location location) {
-        return location instanceof JdkModule || super.hasLocation(location);
+        return location instanceof JdkModule || holdsModules(location) || super.hasLocation(location);
     }
 
     @Override
@@ -115,10 +149,12 @@ final class CellFiles extends ForwardingJavaFileManager<StandardJavaFileManager>
         if (location instanceof JdkModule module) {
             return kind == Kind.CLASS && className.equals("module-info") ? module.declaration : null;
         }
-        if (location == StandardLocation.SOURCE_PATH) {
-            return null; // a module-info.java is passed over: the program runs on the class path
+        if (kind == Kind.SOURCE) {
+            // javac looks for a module-info.java, and none counts that it was not given.
+            return location instanceof CellModule module ? module.declaration : null;
         }
-        return super.getJavaFileForInput(location, className, kind);
+        JavaFileObject file = super.getJavaFileForInput(location, className, kind);
+        return file == null || overlooked.contains(file.getName()) ? null : file;
     }
 
     @Override

@@ -54,7 +54,7 @@ record Compilation(Request request, Attempt early, Queue<?> waiting) {
             options.addAll(List.of("--add-reads", module + "=ALL-UNNAMED"));
         }
         Attempt attempt = new Attempt(module, baseOnly, waiting);
-        attempt.files.see(request.classPath, request.overlooked);
+        attempt.files.see(request);
         return attempt.run(options, request.sources.get(module), null);
     }
 }

@@ -35,8 +35,8 @@ final class HeadStart implements TaskListener, Consumer<JavacTask> {
     static List<byte[]> answer(Callable<Request> arrival, Queue<?> requests, Queue<?> waiting)
             throws IOException {
         HeadStart start = new HeadStart(arrival, requests, waiting);
-        start.attempt.files.see(List.of(), Set.of());
-        start.attempt.run(List.of(), List.of(new Source(0, "Empty.java", "")), start);
+        start.attempt.files.see(Request.NOTHING);
+        start.attempt.run(List.of(), List.of(new Source(0, "Empty.java", "", null)), start);
         return new Compilation(start.request, start.suits ? start.attempt : null, waiting).answer();
     }
 
@@ -55,9 +55,10 @@ final class HeadStart implements TaskListener, Consumer<JavacTask> {
         try {
             request = arrival.call();
             suits = sources != null && request.options.isEmpty()
-                    && request.sources.keySet().equals(Set.of(""));
+                    && request.sources.keySet().equals(Set.of(""))
+                    && (request.modules.isEmpty() || turnsToModules());
             if (suits) {
-                attempt.files.see(request.classPath, request.overlooked);
+                attempt.files.see(request);
                 sources.clear();
                 sources.addAll(request.sources.get(""));
             }
@@ -70,6 +71,15 @@ final class HeadStart implements TaskListener, Consumer<JavacTask> {
     public void finished(TaskEvent event) {
         if (suits && event.getKind() == TaskEvent.Kind.ANALYZE) {
             suits = !NameOrder.matters(task, event);
+        }
+    }
+
+    private boolean turnsToModules() {
+        try {
+            new Internals(task).compileSeveralModules();
+            return true;
+        } catch (ReflectiveOperationException | RuntimeException changed) {
+            return false;
         }
     }
 

@@ -1,5 +1,7 @@
 import com.sun.source.util.JavacTask;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
+import java.util.List;
 import java.util.Set;
 import javax.tools.JavaFileObject;
 
@@ -34,6 +36,15 @@ final class Internals {
     Set<JavaFileObject> sources() throws ReflectiveOperationException {
         Method getFileObjects = type("main.Arguments").getMethod("getFileObjects");
         return (Set<JavaFileObject>) getFileObjects.invoke(instance("main.Arguments"));
+    }
+
+    /** javac has decided this at its start, when it was not known what it would compile. */
+    void compileSeveralModules() throws ReflectiveOperationException {
+        for (String name : List.of("comp.Modules", "jvm.ClassWriter")) {
+            Field mode = type(name).getField("multiModuleMode");
+            mode.setAccessible(true);
+            mode.setBoolean(instance(name), true);
+        }
     }
 
     private Object instance(String name) throws ReflectiveOperationException {

@@ -62,7 +62,7 @@ final class WarmUp {
         String classPath = System.getProperty("java.home") + "/bin\0";
         String text = TEXTS[round % (round < 2 * SAMPLES ? SAMPLES : SAMPLES - 1)];
         List<byte[]> request = new ArrayList<>();
-        for (String field : List.of("", classPath, "", "Main.java", "", text)) {
+        for (String field : List.of("", classPath, "", "", "", "Main.java", "", text, "")) {
             request.add(field.getBytes(UTF_8));
         }
         try {

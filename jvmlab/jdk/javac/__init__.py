@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,6 +16,7 @@ class Source(NamedTuple):
     file_name: str
     package: str
     text: str
+    module: str = ""
 
 
 class Output(NamedTuple):
@@ -61,9 +62,16 @@ class Compiler:
         class_path: Iterable[Path] = (),
         options: Sequence[str] = (),
         hidden_files: Iterable[Path] = (),
+        homes: Mapping[str, Path] | None = None,
+        module_path: Iterable[Path] = (),
     ) -> Result:
-        """`hidden_files` names class files on the class path that javac is not to see."""
-        lists = (options, class_path, hidden_files)
+        """`hidden_files` names class files that javac is not to see.
+
+        Either all the sources are in modules, or none is. `homes` has the folder or jar with each
+        module's other classes.
+        """
+        modules = (field for home in (homes or {}).items() for field in home)
+        lists = (options, class_path, hidden_files, modules, module_path)
         fields = ["".join(f"{item}\0" for item in items) for items in lists]
         fields += [field for source in sources for field in source]
         with self._lock:

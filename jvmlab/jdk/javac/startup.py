@@ -34,6 +34,8 @@ _FLAGS = (
     "-Xshare:auto",
     "-Duser.language=en",
     "-Duser.country=",
+    "--add-opens=jdk.compiler/com.sun.tools.javac.comp=ALL-UNNAMED",
+    "--add-opens=jdk.compiler/com.sun.tools.javac.jvm=ALL-UNNAMED",
     *(  # for Internals.java
         f"--add-exports=jdk.compiler/com.sun.tools.javac.{package}=ALL-UNNAMED"
         for package in ("api", "code", "main", "util")
