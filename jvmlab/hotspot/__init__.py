@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+import subprocess
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
-from jvmlab.hotspot import agent, assembly, command, process, records, retention
+from jvmlab.hotspot import agent, assembly, command, notebook, process, records, retention, standby
+from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
 from jvmlab.trace.reasons import Detail
@@ -21,21 +26,38 @@ def run_main(
     *,
     time_limit: float | None,
     rewrite: bool = True,
+    with_standby: bool = False,
 ) -> Trace:
     """Neither a failing program nor an interrupt raises: see the trace's outcome.
 
     HotSpot cannot count steps, so `time_limit`, in seconds, stands in for that limit. Without
-    `rewrite`, the agent changes none of the program's classes.
+    `rewrite`, the agent changes none of the program's classes. `with_standby` uses the JVM that is
+    on standby, and leaves another.
     """
     command.refuse_the_impossible(launch, main_class, args)
     traced, limits = command.is_traced(launch), launch.limits
-    with process.Site() as site:
-        dump_limit = retention.LARGEST_HEAP if launch.leaks else None
-        settings = agent.Settings(rewrite, limits.threads, limits.events, dump_limit)
-        options = agent.install(jdk, site.folder, settings) if traced else []
-        java, *words = command.command_for(jdk, launch, main_class, args, site.folder)
-        result = process.run([java, *options, *words], launch, site, time_limit)
-        for files in records.recorded(site.folder):
+    dump_limit = retention.LARGEST_HEAP if launch.leaks else None
+    settings = agent.Settings(rewrite, limits.threads, limits.events, dump_limit)
+    start = standby.start_of(jdk, launch, args, rewrite) if with_standby and traced else None
+    if not traced and isinstance(launch.stdin, Keyboard):  # only the agent could ask
+        launch = replace(launch, stdin=None)
+
+    def command_in(folder: Path) -> list[str]:
+        options = agent.install(jdk, folder, settings) if traced else []
+        notebook.install(folder, waits=bool(start), asks=isinstance(launch.stdin, Keyboard))
+        name = standby.MAIN_CLASS if start else main_class
+        java, *words = command.command_for(jdk, launch, name, args, folder)
+        return [java, *options, *words]
+
+    stdin = subprocess.PIPE if start else process.stdin_for(launch.stdin)
+    begin = partial(process.Jvm, command_in, launch.directory, stdin)
+    with closing((standby.take(start) if start else None) or begin()) as jvm:
+        if start:
+            notebook.name_main_class(jvm.process, main_class)
+        result = jvm.run(launch, time_limit)
+        if start:
+            standby.keep(start, begin)
+        for files in records.recorded(jvm.folder):
             trace = assembly.trace_of(
                 files,
                 events=limits.events,

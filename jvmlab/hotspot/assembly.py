@@ -16,7 +16,7 @@ from jvmlab.hotspot.loading import Loading
 from jvmlab.hotspot.records import Files, Record, failure_in
 from jvmlab.hotspot.redefinition import Redefinition
 from jvmlab.hotspot.stacks import NO_STACK, Stack
-from jvmlab.trace.events import Event, Kind
+from jvmlab.trace.events import Event, Kind, Location
 from jvmlab.trace.reasons import Detail, Limit
 from jvmlab.trace.record import Ending, Outcome, Trace
 from jvmlab.trace.recording import lines_of
@@ -89,6 +89,7 @@ class _Assembly:
         self._initialization = Initialization(journal, self.loading)
         self._outcome = Outcome(Ending.RUNNING)
         self._waits: tuple[Event, ...] = ()
+        self._stopped_at: Location | None = None
         self._data, self._output = data, output
         self._told = {"out": 0, "err": 0}  # how much of each pipe is in events
         self._decoders = {s: codecs.getincrementaldecoder("utf-8")("replace") for s in self._told}
@@ -187,7 +188,9 @@ class _Assembly:
 
     def on_threads(self, dump: str, joins: str) -> None:
         from jvmlab.hotspot.deadlocks import waits_in
+        from jvmlab.hotspot.whereabouts import stopped_at
 
+        self._stopped_at = stopped_at(dump, self.journal)
         ids = [int(word) for word in joins.split()]
         self._waits = waits_in(dump, dict(zip(ids[::2], ids[1::2], strict=True)), self.journal)
         for wait in self._waits:
@@ -220,7 +223,11 @@ class _Assembly:
     def outcome_given(self, exit_code: int | None, stopped: Outcome | None) -> Outcome:
         outcome = self._outcome
         if stopped:
-            outcome = replace(stopped, exception=outcome.exception)
+            at = None if self._waits else self._stopped_at
+            if stopped.limit is Limit.OUTPUT:
+                prints = (e.at for e in reversed(self.journal.events) if e.kind is Kind.PRINT)
+                at = next(filter(None, prints), None)
+            outcome = replace(stopped, exception=outcome.exception, at=at)
         elif exit_code is not None:  # with no note of its end, it crashed or was killed
             ending = Ending.EXIT if outcome.ending is Ending.RUNNING else outcome.ending
             outcome = replace(outcome, ending=ending, exit_code=exit_code)

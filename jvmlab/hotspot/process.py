@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import io
 import queue
 import shutil
 import signal
@@ -11,15 +12,17 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 from uuid import uuid4
 
 from jvmlab.common.errors import JvmlabError
-from jvmlab.hotspot import agent, keeper
+from jvmlab.hotspot import agent, keeper, notebook
+from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import tool_environment
 from jvmlab.trace.reasons import Limit
@@ -29,6 +32,7 @@ _POLL = 0.05  # seconds; Windows cannot interrupt a longer wait
 _GRACE = 2.0  # seconds for shutdown hooks after an interrupt
 _DUMP_GRACE = 60.0  # seconds more, if the heap is to be dumped first
 _CHUNK = 2**16
+_LEAST_PIPE = 4096  # bytes that an empty pipe takes at once, on any system
 _INTERRUPTED = Outcome(Ending.INTERRUPTED, 130)
 
 # A group of its own keeps a process from the signals that are sent to ours.
@@ -83,22 +87,46 @@ class Site:
             self._cleanup.close()
 
 
-def run(command: list[str], launch: Launch, site: Site, time_limit: float | None) -> Result:
-    stdin = _stdin_for(launch.stdin)
-    pipe = subprocess.PIPE
-    with ExitStack() as cleanup:
-        with _interrupts_held():
-            java = _start(command, stdin, pipe, pipe, cwd=launch.directory, env=tool_environment())
-            cleanup.callback(java.wait)
-            cleanup.callback(keeper.kill_family, java.pid)
-            site.lifeline.write(b"%d\n" % java.pid)
-            if java.stdin:
-                _in_background(_feed, launch.stdin, java.stdin)
-            relay = _Relay(java, launch)
-            cleanup.callback(relay.abandon)
-        relay.supervise(time_limit, site.folder)
-    relay.result.exit_code = exit_code_of(java)
-    return relay.result
+class Jvm:
+    """A JVM's process, from its start, and its folder. `close` leaves nothing of either."""
+
+    def __init__(self, command: Callable[[Path], list[str]], directory: Path, stdin: int) -> None:
+        """`command` is given the folder."""
+        with ExitStack() as cleanup:
+            site = cleanup.enter_context(Site())
+            words, pipe = command(site.folder), subprocess.PIPE
+            with _interrupts_held():
+                java = _start(words, stdin, pipe, pipe, cwd=directory, env=tool_environment())
+                self._pipes = [each for each in (java.stdin, java.stdout, java.stderr) if each]
+                self.process, self.folder = java, site.folder
+                cleanup.callback(self._end)
+                site.lifeline.write(b"%d\n" % java.pid)
+            self.close = cleanup.pop_all().close
+
+    def run(self, launch: Launch, time_limit: float | None) -> Result:
+        """Give the program its input, and pass on its output until it ends."""
+        java = self.process
+        with ExitStack() as cleanup:
+            with _interrupts_held():
+                cleanup.callback(keeper.kill_family, java.pid)
+                self._pipes = []  # those who use them close them
+                if java.stdin and isinstance(launch.stdin, Keyboard):
+                    cleanup.callback(java.stdin.close)
+                elif java.stdin:
+                    _in_background(_feed, launch.stdin or io.BytesIO(), java.stdin)
+                relay = _Relay(java, launch, self.folder)
+                cleanup.callback(relay.abandon)
+            relay.supervise(time_limit)
+        java.wait()
+        relay.result.exit_code = exit_code_of(java)
+        return relay.result
+
+    def _end(self) -> None:
+        if self.process.returncode is None:  # or its id may be another process's by now
+            keeper.kill_family(self.process.pid)
+            self.process.wait()
+        for pipe in self._pipes:
+            pipe.close()
 
 
 def exit_code_of(process: subprocess.Popen[bytes]) -> int:
@@ -132,7 +160,7 @@ def _start(
         raise JvmlabError(f"{command[0]} cannot be started: {error}") from None
 
 
-def _stdin_for(source: IO[bytes] | None) -> int:
+def stdin_for(source: IO[bytes] | None) -> int:
     """A terminal or a pipe is handed over, so that we take nothing that the program leaves."""
     if source is None:
         return subprocess.DEVNULL
@@ -154,10 +182,12 @@ def _in_background(function: Any, *args: object) -> None:
 class _Relay:
     """Threads read the two pipes, and the caller's own thread hands on what they read."""
 
-    def __init__(self, java: subprocess.Popen[bytes], launch: Launch) -> None:
+    def __init__(self, java: subprocess.Popen[bytes], launch: Launch, folder: Path) -> None:
         self.result = Result()
-        self._java, self._launch = java, launch
-        self._chunks: queue.Queue[tuple[str, bytes]] = queue.Queue(maxsize=8)
+        self._java, self._launch, self._folder = java, launch, folder
+        self._deadline = 0.0
+        self._asking: set[str] = set()  # the pipes on which a request for input has come
+        self._chunks: queue.Queue[tuple[str, bytes | None]] = queue.Queue(maxsize=8)
         self._abandoned = False
         self._open = {"out", "err"}
         self._characters = 0
@@ -166,11 +196,11 @@ class _Relay:
         _in_background(self._read, "out", java.stdout)
         _in_background(self._read, "err", java.stderr)
 
-    def supervise(self, time_limit: float | None, folder: Path) -> None:
+    def supervise(self, time_limit: float | None) -> None:
         grace = _GRACE + _DUMP_GRACE * self._launch.leaks
         try:
-            if not self._relay_for(time_limit):
-                agent.ask_to_halt(folder)
+            if not self._relay_for(time_limit, may_ask=True):
+                agent.ask_to_halt(self._folder)
                 self._java.terminate()
                 self._relay_for(grace)
                 self._stop(Limit.TIME, time_limit)
@@ -186,27 +216,49 @@ class _Relay:
         self._abandoned = True
 
     def _read(self, stream: str, pipe: IO[bytes]) -> None:
+        chunks = iter(lambda: pipe.read(_CHUNK), b"")
+        asks = isinstance(self._launch.stdin, Keyboard)
         with pipe:
-            data = b"?"
-            while data and not self._abandoned:
-                data = pipe.read(_CHUNK)
+            for data in chain(
+                notebook.with_requests(chunks, self._folder) if asks else chunks, [b""]
+            ):
                 while not self._abandoned:
                     with suppress(queue.Full):
                         self._chunks.put((stream, data), timeout=_POLL)
                         break
+                if self._abandoned:
+                    return
 
-    def _relay_for(self, seconds: float | None) -> bool:
+    def _relay_for(self, seconds: float | None, may_ask: bool = False) -> bool:
         """Whether the JVM ended in that time."""
-        deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
+        self._deadline = time.monotonic() + (float("inf") if seconds is None else seconds)
         while self._java.poll() is None:
-            if time.monotonic() > deadline:
+            if time.monotonic() > self._deadline:
                 return False
+            if may_ask and self._asking >= self._open:
+                self._answer()
             if self._open:
                 self._relay_one(_POLL)
             else:
                 with suppress(subprocess.TimeoutExpired):
                     self._java.wait(_POLL)
         return True
+
+    def _answer(self) -> None:
+        """The time limit does not run while someone types."""
+        keyboard, pipe = self._launch.stdin, self._java.stdin
+        self._asking.clear()
+        if not isinstance(keyboard, Keyboard) or not pipe or pipe.closed:
+            return
+        asked = time.monotonic()
+        # With both pipes closed, no request could come.
+        data = keyboard.read(_LEAST_PIPE) if self._open else b""
+        self._deadline += time.monotonic() - asked
+        with suppress(OSError):  # the program has ended
+            if data:
+                pipe.write(data)
+            else:
+                pipe.close()
 
     def _drain(self) -> None:
         """The pipes may outlive the JVM, held by a process that has left its group."""
@@ -219,6 +271,9 @@ class _Relay:
         try:
             stream, data = self._chunks.get(timeout=timeout)
         except queue.Empty:
+            return
+        if data is None:
+            self._asking.add(stream)
             return
         if not data:
             self._open.discard(stream)

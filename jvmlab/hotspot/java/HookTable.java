@@ -90,8 +90,15 @@ final class HookTable {
         in(type, "abort(" + THROWABLE + STRING + "[" + OBJECT + ")V")
                 .before("launchFailed(" + THROWABLE + ")V", 0);
         in(type, "checkAndLoadMain(ZI" + STRING + ")" + CLASS)
-                .before("launching(I)V", 1)
-                .after("mainClass(" + CLASS + ")V", CodeEditor.DUP);
+                .before("launching(I" + STRING + ")" + STRING, 1, 2)
+                .after("mainClass(" + CLASS + ")V", CodeEditor.DUP)
+                .replaces = 2;
+        if (Notebook.ASKS) {
+            for (String parameters : new String[] {"", "[B", "[BII"}) {
+                in("java/io/FileInputStream", "read(" + parameters + ")I")
+                        .before("reading(Ljava/io/FileInputStream;)V", 0);
+            }
+        }
     }
 
     private static void agents() {

@@ -1,7 +1,9 @@
 package jvmlab.hotspot;
 
 import java.io.FileDescriptor;
+import java.io.FileInputStream;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.reflect.Member;
 import java.nio.ByteBuffer;
@@ -24,7 +26,11 @@ public final class Hooks {
     private static final AtomicInteger running = new AtomicInteger();
     private static int prints;
 
-    // Output.
+    // Input and output.
+
+    public static void reading(FileInputStream stream) throws IOException {
+        Notebook.reading(stream);
+    }
 
     public static void write(FileOutputStream stream, byte[] bytes, int start, int length) {
         try {
@@ -335,8 +341,10 @@ public final class Hooks {
 
     // The run's start and end.
 
-    public static void launching(int mode) {
+    /** Returns what the launcher is to run. */
+    public static String launching(int mode, String given) throws IOException {
         Notes.add("launching", mode == BY_JAR);
+        return Notebook.mainClass(given);
     }
 
     public static void mainClass(Class<?> type) {
