@@ -132,7 +132,7 @@ def test_a_failed_cell_leaves_no_module_behind():
         ("module a { exports p; }", "go in the same cell"),
         ("module my-app { }", "cannot have a hyphen"),
         ("module a { } module a { }", "duplicate module|too many module"),
-        ("module-info.java\nmodule a { }\nA.java\npackage a; class A { }", "Lines 1 and 3 have"),
+        ("module-info.java\nmodule a { }\nA.java\npackage a;\nclass A { }", "Lines 1 and 3 have"),
     ],
 )
 def test_a_mistake_is_named_on_its_line(text, told):
