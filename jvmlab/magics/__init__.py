@@ -25,11 +25,14 @@ def load(shell: InteractiveShell) -> None:
     from jvmlab import views
     from jvmlab.magics import cells, completion, output
     from jvmlab.magics.commands import Jvmlab
+    from jvmlab.magics.lesson import Lesson
+    from jvmlab.magics.terminal import terminal
     from jvmlab.running import program
 
     if "Jvmlab" not in shell.magics_manager.registry:  # %reload_ext comes here again
         magics = Jvmlab(shell)
-        shell.register_magics(magics)
+        shell.register_magics(magics, Lesson(shell, magics))
+        shell.register_magic_function(terminal)
         cells.install(shell, magics.current_cell)
         completion.install(shell)
         program.progress = output.Console

@@ -53,7 +53,8 @@ class Jvmlab(Settings):
     def __init__(self, shell: InteractiveShell) -> None:
         super().__init__(shell)
         self.current_cell = CurrentCell()
-        self._last_run: Run | None = None
+        self.last_run: Run | None = None
+        self.holds_back_cures = False  # in an exercise, which offers them as a hint
 
     @cell_magic
     @no_var_expand
@@ -128,7 +129,7 @@ class Jvmlab(Settings):
             return
         data = class_bytes(current(), options.words[0], program.class_path_of(options))
         trace = current().catalogue.trace_about(
-            data, self._last_run.trace if self._last_run else None
+            data, self.last_run.trace if self.last_run else None
         )
         from jvmlab.widgets import explorer
 
@@ -172,7 +173,7 @@ class Jvmlab(Settings):
                 print(status.report({name: getattr(self, name) for name in self.names()}))
             case ("reset",):
                 current().reset()
-                self._last_run = None
+                self.last_run = None
                 print("The working folder is empty.")
             case ("export", folder):
                 target = Path(os.path.expanduser(folder)).absolute()
@@ -211,7 +212,7 @@ class Jvmlab(Settings):
         self, main_class: str, options: Options, built: Built | None, console: output.Console
     ) -> Run:
         console.activity = "Running"
-        self._last_run = run = program.launch(main_class, options, built, console.write, console)
+        self.last_run = run = program.launch(main_class, options, built, console.write, console)
         if options.variable:
             self.shell.user_ns[options.variable] = run
         return run
@@ -221,6 +222,8 @@ class Jvmlab(Settings):
         wanted = self.explain and not grading() and shows_trouble(run.trace)
         why = views.explain(run.trace) if wanted else None
         notes = [note for note in run.notes if not (why and note in why)]
+        if why and self.holds_back_cures:
+            why, notes = None, notes if run.exploration else []
         explained = why and run.trace.outcome.ending is Ending.DEADLOCK
         if run.failure and not options.raise_error and not (told_by_java or explained):
             notes.insert(0, run.failure)

@@ -39,6 +39,13 @@ def entries_of(path: Paths, what: str) -> list[Path]:
     return found
 
 
+def folder_of(path: PathEntry, what: str) -> Path:
+    found = entries_of([path], what)
+    if len(found) != 1 or not found[0].is_dir():
+        raise JvmlabError(f"{what} takes one folder, and {path} is not one.")
+    return found[0]
+
+
 def files_in(entry: Path) -> Iterable[str]:
     """The names of the files in a folder or a jar."""
     return classpath.jar_names(entry) if entry.is_file() else classpath.stamps(entry)

@@ -1,4 +1,4 @@
-"""Read a lesson as a list of steps, and hold a kernel's answer to what the lesson says.
+"""Read a lesson as the steps that a student takes, and hold a kernel's answer to what it says.
 
 A code cell's metadata may have an `expected` table:
 
@@ -8,8 +8,8 @@ A code cell's metadata may have an `expected` table:
     holds   Python expressions that are true afterwards; `last` is the Java cell's Run
     fails   part of the reason why its Java program fails; without this, it must not
 
-A solution is a Markdown cell with `diff` blocks. They are applied to the exercise above it,
-which is then run again and held to the solution's own table.
+A prediction is run with the key's answer. An exercise is run as it stands, and must not be solved.
+Then the `diff` blocks of its solution are applied to the cells under its heading, and it must be.
 """
 
 import re
@@ -18,63 +18,88 @@ from typing import NamedTuple
 
 import nbformat
 
-FOLDER = Path(__file__).parents[2] / "notebooks"
+from jvmlab.grading.course import course_folder
+from jvmlab.grading.lessons import read_key
+
+FOLDER = course_folder()
 START, *LESSONS = sorted(FOLDER.glob("[0-9][0-9]-*.ipynb"))
+BLANK = "___"
+JAVA = re.compile(r"^(%%javaclass|%javarun)(.*)", re.MULTILINE)
 
 # For claims alone: a lesson that forgets an import of its own must not find it done.
 _NAMES = """dict(
     globals(),
     jvmlab=__import__("jvmlab"),
     explorer=__import__("pkgutil").resolve_name("jvmlab.widgets:explorer"),
-    listing=lambda data: str(__import__("pkgutil").resolve_name("jvmlab.widgets:explorer")(data)),
+    listing=lambda name: str(__import__("pkgutil").resolve_name("jvmlab.widgets:explorer")(name)),
 )"""
 
 
 class Step(NamedTuple):
     id: str
-    cell_id: str  # of the code cell that a student would run
+    cell_id: str
     code: str
     expected: dict
+    verdict: str = ""  # what the lesson must say of a prediction or an exercise
+
+
+def key_of(path):
+    return read_key(path.stem, Path(FOLDER))
+
+
+def label_of(code):
+    """The kind and the number in a cell's first line."""
+    found = re.match(r"# (Prediction|After prediction|Exercise) (\d+)", code)
+    return (found[1], int(found[2])) if found else (None, None)
 
 
 def steps_of(path):
-    exercise = None
+    section = []  # the code cells since the last heading
     for cell in nbformat.read(path, 4).cells:
-        expected = cell.metadata.get("expected", {})
-        if cell.cell_type == "code":
-            exercise = cell
-            yield Step(cell.id, cell.id, cell.source, expected)
-        elif diffs := re.findall(r"^```diff\n(.*?)^```", cell.source, re.MULTILINE | re.DOTALL):
-            assert expected, f"{cell.id} does not say what the solution does"
-            yield Step(cell.id, exercise.id, patched(exercise.source, diffs), expected)
+        if cell.cell_type != "code":
+            section = [] if cell.source.startswith("#") else section
+            continue
+        section.append(cell)
+        step = Step(cell.id, cell.id, cell.source, cell.metadata.get("expected", {}))
+        kind, number = label_of(cell.source)
+        if kind == "Prediction":
+            answer = " ".join(key_of(path).predictions[number].answer) or "none"
+            yield step._replace(code=step.code.replace(BLANK, answer, 1), verdict="✓ Right")
+        elif kind == "Exercise":
+            yield step._replace(verdict="✗ Not yet")
+            yield from _solved(section, key_of(path).exercises[number].solution)
+        else:
+            yield step
 
 
-def patched(code, diffs):
-    code += "\n"
-    for diff in diffs:
+def _solved(cells, solution):
+    sources = {cell.id: cell.source + "\n" for cell in cells}
+    changed = set()
+    for diff in re.findall(r"^```diff\n(.*?)^```", solution, re.MULTILINE | re.DOTALL):
         lines = diff.splitlines(keepends=True)
         old = "".join(line[1:] for line in lines if line[0] in " -")
         new = "".join(line[1:] for line in lines if line[0] in " +")
-        assert code.count(old) == 1, f"the exercise must have this exactly once:\n{old}"
-        code = code.replace(old, new)
-    return code
+        places = [id for id, code in sources.items() for _ in range(code.count(old))]
+        assert len(places) == 1, f"the exercise must have this exactly once:\n{old}"
+        sources[places[0]] = sources[places[0]].replace(old, new)
+        changed.update(places)
+    ids = list(sources)
+    for id in ids[min(map(ids.index, changed)) :]:
+        yield Step(f"{id}, solved", id, sources[id], {}, "✓ Solved" * (id == ids[-1]))
 
 
 def play(kernel, step):
     """Run a step. Gives the reply, and each way in which it differs from the lesson."""
-    line, newline, body = step.code.partition("\n")
-    is_java = line.startswith(("%%javaclass", "%javarun"))
-    named = re.search(r" -o (\w+)", line)
-    if is_java and not named:
-        line = re.sub(r"^\S+", r"\g<0> -o last", line)
-    reply = kernel.run(line + newline + body, step.cell_id)
+    reply = kernel.run(step.code, step.cell_id)
     if reply.status != "ok" or reply.stderr:
         return reply, [f"stops Run All: {reply.error}{reply.stderr}"]
-    if named:
-        kernel.ok(f"last = {named[1]}")
+    kernel.ok("last = get_ipython().magics_manager.registry['Jvmlab'].last_run")
     faults = list(_of_output(reply, step.expected))
-    if is_java:
-        faults += _of_run(kernel, line, step.expected.get("fails"))
+    if step.verdict not in reply.shown:
+        faults.append(f"does not say {step.verdict!r}: {reply.stdout}{reply.shown[-600:]}")
+    java = JAVA.search(step.code)
+    if java and not reply.stdout.startswith("Compiled "):
+        faults += _of_run(kernel, java[0], step.expected.get("fails"))
     for claim in step.expected.get("holds", ()):
         if error := kernel.run(f"assert eval({claim!r}, {_NAMES})").ename:
             faults.append(f"{error}: {claim}")
@@ -87,15 +112,15 @@ def _of_output(reply, expected):
         pattern = ".*".join(map(re.escape, text.split("...")))
         if not re.fullmatch(pattern, reply.stdout.replace("\r\n", "\n"), re.DOTALL):
             yield f"prints {reply.stdout!r}, and not {text!r}"
-    seen = reply.stdout + reply.shown
+    # The lesson's own words are Markdown, and are no evidence of what the program did.
+    shown = (each.get("text/plain", "") for each in reply.displays if "text/markdown" not in each)
+    seen = "\n".join([reply.stdout, *shown])
     yield from (f"does not show {p!r}" for p in expected.get("shows", ()) if p not in seen)
     yield from (f"shows {p!r}" for p in expected.get("omits", ()) if p in seen)
 
 
 def _of_run(kernel, line, reason):
-    failure, agrees = kernel.value(
-        "[(r := globals().get('last')) and r.failure, r and r.comparison and r.comparison.agree]"
-    )
+    failure, agrees = kernel.value("[last.failure, last.comparison and last.comparison.agree]")
     if (reason or "") not in (failure or "") or (failure and not reason):
         yield f"the program's failure is {failure!r}, and should be {reason!r}"
     if "--check" in line and agrees is False:

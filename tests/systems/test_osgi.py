@@ -2,6 +2,7 @@ import pytest
 
 import jvmlab
 from jvmlab.systems import OSGi, ResolveError
+from jvmlab.workspace import current
 from tests.support import skip_unless_ci
 from tests.systems.judging import JARS
 from tests.systems.making import classes, write
@@ -180,3 +181,23 @@ def test_a_capability_may_be_wired_to_every_provider(jvm, cardinality, wired):
     user = osgi.install("user", [], {"Require-Capability": f"codec;cardinality:={cardinality}"})
     user.resolve()
     assert len(user.wires) == [each.state for each in providers].count("resolved") == wired
+
+
+def test_start_installs_a_folder_and_run_finds_the_bundle(java, capsys):
+    main = "package p; public class %s { public static void main(String[] a) { %s } }"
+    java(main % ("Host", "throw new Error(a[0]);"), "all/host.jar")
+    java(main % ("Part", "System.out.println(Part.class.getClassLoader().getName());"), "all/part")
+    java(main % ("Needy", ""), "all/needy")
+    headers = {"host.jar": "", "part": "Fragment-Host: host.jar\n", "needy": "Import-Package: q\n"}
+    for name, more in headers.items():
+        text = f"Bundle-ManifestVersion: 2\nBundle-SymbolicName: {name}\n{more}"
+        current().write_resource("META-INF/MANIFEST.MF", text.encode(), f"all/{name}", None)
+    osgi = OSGi.start("all")
+    osgi.run("p.Host", "boom")
+    osgi.run("p.Part")
+    osgi.run("p.Needy")
+    thrown, definer, unresolved, *_ = capsys.readouterr().out.splitlines()
+    assert (thrown, definer) == ("java.lang.Error: boom", "host.jar")
+    assert "needy cannot be resolved" in unresolved
+    with pytest.raises(jvmlab.JvmlabError, match="0 do"):
+        osgi.run("p.Absent")

@@ -176,3 +176,22 @@ def test_a_mistake_is_named_and_changes_nothing(tomcat, mistake, message):
     with pytest.raises(jvmlab.JvmlabError, match=message):
         mistake(tomcat)
     assert list(tomcat.webapps) == ["shop"]
+
+
+def test_start_reads_a_servers_folder(workspace, tmp_path):
+    base = tmp_path / "my server"
+    write(base / "lib/log.jar", classes("log.Log"))
+    write(base / "own/engine.jar", classes("server.Engine"))
+    write(base / "webapps/shop/WEB-INF/classes", classes("site.Home"))
+    write(base / "webapps/static", classes("site.Home"))  # Tomcat loads no class from here
+    seen = Tomcat.start("my server").visibility("log.Log", "site.Home", "server.Engine")
+    assert (seen["shop", "log.Log"], seen["shop", "site.Home"]) == ("common", "shop")
+    assert seen["static", "site.Home"] is seen["common", "server.Engine"] is None
+
+    settings = b'# a comment\nserver.loader = "${catalina.home}/own/*.jar",\\\n  missing\n'
+    write(base / "conf", {"catalina.properties": settings})
+    seen = Tomcat.start(base).visibility("log.Log", "server.Engine")
+    assert (seen["catalina", "server.Engine"], seen["shop", "server.Engine"]) == ("catalina", None)
+    assert seen["shop", "log.Log"] == "common"
+    with pytest.raises(jvmlab.JvmlabError, match="one folder"):
+        Tomcat.start("my server/lib/log.jar")

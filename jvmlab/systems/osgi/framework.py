@@ -6,10 +6,10 @@ import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 
-from jvmlab.api import JVM, ClassLoader, Opaque
+from jvmlab.api import JVM, ClassLoader, JavaError, Opaque, PathEntry
 from jvmlab.common.errors import JvmlabError
 from jvmlab.systems.drawn import Drawn
-from jvmlab.systems.files import Paths
+from jvmlab.systems.files import Paths, folder_of
 from jvmlab.systems.osgi import picture
 from jvmlab.systems.osgi.bundle import Bundle
 from jvmlab.systems.osgi.content import Content
@@ -23,6 +23,7 @@ from jvmlab.systems.osgi.system import describe_system
 from jvmlab.views import words
 from jvmlab.views.drawing.folding import patterns
 from jvmlab.views.drawing.scene import Picture
+from jvmlab.workspace import classpath
 
 
 class OSGi(Drawn, Opaque):
@@ -52,6 +53,45 @@ class OSGi(Drawn, Opaque):
         self.registry.add(Revision(0, SYSTEM, system, resolved=True, loader=jvm.app_loader))
         self._bundles: dict[int, Bundle] = {}  # with the uninstalled that wait for a refresh
         self._last_id = 0
+
+    @classmethod
+    def start(cls, *folders: PathEntry) -> OSGi:
+        """A framework in a new JVM, with each jar or folder in these folders as a bundle.
+
+        Their manifests name them. Those that can be resolved are.
+        """
+        osgi = cls(JVM())
+        for folder in folders:
+            for entry in sorted(folder_of(folder, "OSGi.start").glob("[!.]*")):
+                if entry.is_dir() or entry.suffix.lower() == ".jar":
+                    osgi.install("", [entry])
+        osgi.resolve()
+        return osgi
+
+    def run(self, class_name: str, *args: str) -> None:
+        """Call `main` in the bundle that holds the class, or in its host if that is a fragment.
+
+        An exception that ends it is printed, and not raised.
+        """
+        file = classpath.class_file(class_name)
+        holders = [
+            revision
+            for revision in (bundle.revisions[-1] for bundle in self.bundles)
+            if revision.content
+            and any(
+                classpath.holds(place, file)
+                for entry in revision.description.class_path or ["."]
+                for place in revision.content.find(entry)
+            )
+        ]
+        if len(holders) != 1:
+            raise JvmlabError(f"One bundle must hold {class_name}, and {len(holders)} do.")
+        try:
+            self._bundles[holders[0].id].resolve()
+            host = next(iter(holders[0].hosts), holders[0])
+            self._bundles[host.id].load_class(class_name).call("main", list(args))
+        except (JavaError, ResolveError) as error:
+            print(error)
 
     @property
     def bundles(self) -> list[Bundle]:

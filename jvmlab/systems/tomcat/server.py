@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
-from jvmlab.api import JVM, ClassLoader
+from jvmlab.api import JVM, ClassLoader, PathEntry
 from jvmlab.common.errors import JvmlabError
 from jvmlab.systems.drawn import Drawn
-from jvmlab.systems.files import Paths, check_jars, entries_of
-from jvmlab.systems.tomcat import picture
+from jvmlab.systems.files import Paths, check_jars, entries_of, folder_of
+from jvmlab.systems.tomcat import installation, picture
 from jvmlab.systems.tomcat.loaders import WebappLoader
 from jvmlab.systems.tomcat.packages import URLClassLoader
 from jvmlab.systems.tomcat.undeployed import Undeployed
@@ -38,6 +38,15 @@ class Tomcat(Drawn):
             self.catalina = self._loader(self.common, "catalina", paths)
         if paths["shared"]:
             self.shared = self._loader(self.common, "shared", paths)
+
+    @classmethod
+    def start(cls, folder: PathEntry) -> Tomcat:
+        """A server in a new JVM, from a folder with `lib`, `webapps` and perhaps `conf`."""
+        base, jvm = folder_of(folder, "Tomcat.start"), JVM()
+        tomcat = cls(jvm, **installation.loader_paths(base, jvm))
+        for name, path in installation.applications(base).items():
+            tomcat.deploy(name, path)
+        return tomcat
 
     def _loader(self, parent: ClassLoader, name: str, paths: dict[str, list[Path]]) -> ClassLoader:
         loader = URLClassLoader(parent, name, paths[name])
