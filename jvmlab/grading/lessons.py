@@ -88,6 +88,10 @@ class Exercise:
     hints: Sequence[str]
     solution: str
 
+    def __post_init__(self) -> None:
+        if not self.hints or isinstance(self.hints, str):
+            raise ValueError("an exercise needs a list of hints")
+
     def fault(self, names: Mapping[str, Any]) -> str | None:
         """What is wrong with the student's work, which the check finds under these names."""
         checks = {name: getattr(grading, name) for name in grading.__all__}

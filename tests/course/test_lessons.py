@@ -49,7 +49,7 @@ def checked(step):
 def run_all(kernel, path):
     for cell in cells_of(path, "code"):
         reply = kernel.ok(cell.source, cell.id)
-        if "prediction" in cell.source.partition("\n")[0].lower():
+        if re.match(r"# .*[Pp]rediction \d", cell.source):
             assert (reply.stdout, len(reply.displays)) == ("", 1), cell.id
             assert re.match(r"\*\*Make your prediction|This output would tell", reply.shown)
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.course.lessons import play, steps_of
 from tests.support import Kernel, jvmlab_command
 
 CHECKOUT = Path(__file__).parents[2]
@@ -69,6 +70,13 @@ def test_it_holds_the_course(package, tmp_path):
     assert done.returncode == 0, done.stderr
     lessons = sorted(file.name for file in (CHECKOUT / "notebooks").glob("*.ipynb"))
     assert lessons and sorted(f.name for f in (tmp_path / "course").glob("*.ipynb")) == lessons
+
+
+def test_a_lesson_finds_its_key_in_the_package(package, tmp_path):
+    assert files(CHECKOUT / "notebooks/keys") == files(package / "notebooks/keys")
+    with Kernel(tmp_path, {"PYTHONPATH": package.parent}) as kernel:
+        for step in steps_of(package / "notebooks/15-class-paths.ipynb"):
+            assert play(kernel, step)[1] == []
 
 
 def test_it_installs_the_lab_extension(prefix):
