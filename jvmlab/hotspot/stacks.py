@@ -109,6 +109,8 @@ class Stacks:
             class_id = self._census.ids.get((frame.loader, name))
             if class_id is not None and not self._census.classes[class_id].library:
                 frame = frame._replace(class_id=class_id, file=self._census.files[class_id])
+            elif class_id is not None:  # a proxy's
+                frame = frame._replace(file=self._census.files.get(class_id))
             elif name in self.lambdas:
                 frame = frame._replace(file=parsed(self.lambdas[name]))
             if frame.file and not frame.native:

@@ -49,6 +49,9 @@ def define(
 
     # Steps 3 and 4: load its supertypes, and check that it may extend them.
     cls = _derive(loader, file, (name or file.name) + hidden_suffix)
+    if file.name.startswith("java/") and not loader.belongs_to_jdk:  # it was given no name
+        who = f"Class loader (instance of): {loader.name_and_id}"
+        raise _prohibited(loader, file.name, f"{who} tried to load prohibited")
     cls.origin, cls.library, cls.hidden = origin, generated, bool(hidden_suffix)
     # Reflection's generated accessors are exempt from all checks, on HotSpot too.
     cls.trusted = generated and "jdk/internal/reflect/MagicAccessorImpl" in cls.supertypes
@@ -87,9 +90,6 @@ def _parse(loader: Loader, name: str | None, data: bytes, any_name: bool) -> Cla
         error = runtime.error(rejection.error, rejection.message)
         fault = Fault.WRONG_NAME if rejection.wrong_name else None
         raise runtime.journal.failed(error, Stage.FORMAT, name, loader, reason=fault) from None
-    if file.name.startswith("java/") and not loader.belongs_to_jdk:
-        who = f"Class loader (instance of): {loader.name_and_id}"
-        raise _prohibited(loader, file.name, f"{who} tried to load prohibited")
     return file
 
 

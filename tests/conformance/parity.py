@@ -47,13 +47,17 @@ def route(trace, request):
 
 
 def requests(trace):
-    """Each request to one of the program's loaders, with its trigger, route and answer."""
+    """Each request to one of the program's loaders, with its trigger, route and answer.
+
+    The JDK's start-up has asked the application loader for some of the JDK's classes, and the
+    model has no start-up. So for that loader alone, only the program's classes count.
+    """
     found = []
     for index in timeline(trace).of_kind(Kind.REQUEST):
         event = trace.events[index]
         answer = timeline(trace).found(index)
         for_the_jdk = answer is not None and trace.classes[answer].library
-        if event.loader >= APP and asker(trace, event) is None and not for_the_jdk:
+        if event.loader >= APP + for_the_jdk and asker(trace, event) is None:
             asked = f"{trace.loaders[event.loader].name} {event.class_name} {event.trigger}"
             found.append(f"{asked} {place(trace, event.at)}: {'; '.join(route(trace, index))}")
     return found

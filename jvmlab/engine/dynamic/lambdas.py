@@ -11,7 +11,7 @@ from jvmlab.classfile.pool import ReferenceKind, Tag
 from jvmlab.engine.dispatch import Function
 from jvmlab.engine.dynamic.call_site import CallSite
 from jvmlab.engine.dynamic.lambda_class import Shape, field_name, lambda_class
-from jvmlab.engine.handles.types import resolve_type
+from jvmlab.engine.handles.types import resolve_types
 from jvmlab.engine.layout import identifier
 from jvmlab.model import access, derivation, initialization, loading, resolution
 from jvmlab.model.runtime import Thrown, Value
@@ -47,11 +47,11 @@ def link(site: CallSite) -> Function | None:
     for flag, found in ((_MARKERS, interfaces), (_BRIDGES, descriptors)):
         if flags & flag:
             found += [pool.text(next(rest)) for _ in range(int(pool.number(next(rest))))]
-    if flags & _SERIALIZABLE and not any(
-        _MARK in loading.require(referrer.loader, name, Trigger.RESOLUTION).supertypes
-        for name in interfaces
-    ):
-        interfaces.append(_MARK)
+    if flags & _SERIALIZABLE:
+        markers = (loading.require(referrer.loader, n, Trigger.RESOLUTION) for n in interfaces[1:])
+        functional = resolve_types(referrer, site.descriptor)[-1]
+        if not any(_MARK in each.supertypes for each in (functional, *markers)):
+            interfaces.append(_MARK)
     shape = Shape(
         host=referrer.file.name,
         interfaces=tuple(dict.fromkeys(interfaces)),
@@ -106,7 +106,7 @@ def _is_usual(site: CallSite) -> bool:
     erased, instantiated = (len(split_method(pool.text(i))[0]) for i in site.arguments[:3:2])
     if kind <= ReferenceKind.PUTSTATIC or erased != instantiated or len(interface) == 1:
         return False
-    if not resolve_type(site.referrer, interface).is_interface:
+    if not resolve_types(site.referrer, site.descriptor)[-1].is_interface:
         return False
     has_receiver = kind not in (ReferenceKind.INVOKESTATIC, ReferenceKind.NEWINVOKESPECIAL)
     wanted = has_receiver + len(split_method(pool.member(target).descriptor)[0])
