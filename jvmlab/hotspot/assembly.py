@@ -6,7 +6,7 @@ import codecs
 import gc
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jvmlab.hotspot import records
 from jvmlab.hotspot.failures import Failures
@@ -20,6 +20,9 @@ from jvmlab.trace.events import Event, Kind, Location
 from jvmlab.trace.reasons import Detail, Limit
 from jvmlab.trace.record import Ending, Outcome, Trace
 from jvmlab.trace.recording import lines_of
+
+if TYPE_CHECKING:
+    from jvmlab.hotspot.modules import Modules
 
 Output = Mapping[str, bytes | bytearray]  # by stream: "out" and "err"
 _FROM_REWRITING = (Detail.CAUSES, Detail.REQUESTS)
@@ -66,6 +69,7 @@ def trace_of(
         lacks=lacks,
         java_version=assembly.java_version,
         dropped=journal.dropped,
+        modules=assembly.modules.graph() if assembly.modules else None,
     )
 
 
@@ -86,6 +90,7 @@ class _Assembly:
         self.journal = journal
         self.loading = Loading(journal, data)
         self.java_version = ""
+        self.modules: Modules | None = None
         self._initialization = Initialization(journal, self.loading)
         self._outcome = Outcome(Ending.RUNNING)
         self._waits: tuple[Event, ...] = ()
@@ -103,12 +108,13 @@ class _Assembly:
             failures,
             Redefinition(journal, self.loading),
         )
-        self._handlers: dict[str, Callable[..., None]] = {
-            name.removeprefix("on_"): getattr(part, name)
-            for part in parts
-            for name in dir(part)
-            if name.startswith("on_")
-        }
+        self._handlers: dict[str, Callable[..., None]] = {}
+        for part in parts:
+            self._register(part)
+
+    def _register(self, part: object) -> None:
+        names = (name for name in dir(part) if name.startswith("on_"))
+        self._handlers |= {name.removeprefix("on_"): getattr(part, name) for name in names}
 
     def take(self, all_records: list[Record]) -> None:
         journal, handlers = self.journal, self._handlers
@@ -147,6 +153,12 @@ class _Assembly:
 
     def on_ready(self, version: str, rewrites: str) -> None:
         self.java_version, self.journal.with_causes = version, rewrites == "true"
+
+    def on_module_options(self, *options: str) -> None:
+        from jvmlab.hotspot.modules import Modules  # most runs have none
+
+        self.modules = Modules(self.journal, self.loading.directory, *options)
+        self._register(self.modules)
 
     def on_left_out(self, count: str) -> None:
         self.journal.dropped += int(count)

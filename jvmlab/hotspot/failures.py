@@ -92,6 +92,11 @@ class Failures:
         elif top:
             self._reference(error, top)
 
+    def on_denied(self, text: str, thrown: str) -> None:
+        stack = self._journal.stack(text)
+        if stack.at and stack.via:  # the JDK made it, for the program
+            self._journal.add(Kind.DENY, None, stack, error=failure_in(thrown))
+
     def _fail(
         self,
         about: int | str | None,

@@ -42,6 +42,7 @@ class Loading:
         self.at_address: dict[str, int] = {}
         self.unlinked: dict[str, list[int]] = defaultdict(list)
         self.main_class: str | None = None
+        self.directory = Path()
         self._journal, self._census, self._data = journal, journal.census, data
         self._boot_path: dict[str, Path] = {}
         self._initiated: set[tuple[int, int]] = set()
@@ -62,6 +63,7 @@ class Loading:
         self._census.set_path(int(loader), [place_of(url) for url in urls])
 
     def on_boot_path(self, path: str, directory: str) -> None:
+        self.directory = Path(directory)
         entries = [e for e in path.split(os.pathsep) if e and not e.endswith(agent.JAR)]
         self._census.set_path(BOOTSTRAP, entries)
         for entry in entries:

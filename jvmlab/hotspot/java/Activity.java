@@ -44,6 +44,7 @@ final class Activity extends WeakReference<Thread> {
     HiddenClasses.Pending hidden;
     Agents.Rewritten rewritten;
     Agents.Call redefining;
+    byte[] prepared; // see ModuleClasses
     long joined; // the thread that it last waited for
     boolean introduced;
     boolean muted; // it works for the agent

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import jdk.internal.misc.VM;
 
 /** Notes what the program's own agents do to classes, and keeps our changes from their sight. */
 final class Agents {
@@ -26,6 +27,16 @@ final class Agents {
 
     /** Whether the program has added a transformer. */
     static volatile boolean present;
+
+    /** Whether the JVM was started with an agent besides ours. */
+    static boolean areGiven() {
+        for (String word : VM.getRuntimeArguments()) {
+            if (word.startsWith("-javaagent:") && !word.contains("jvmlab-agent.jar")) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /**
      * Once a transformer like ours has changed a class, JDK 17 starts each retransformation from the

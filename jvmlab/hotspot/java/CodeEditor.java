@@ -7,8 +7,8 @@ import java.util.Arrays;
  * Every addition is a multiple of four bytes long, so the padding of switches stays right.
  */
 final class CodeEditor {
-    static final int NOP = 0, ILOAD = 21, ALOAD = 25, ALOAD_0 = 42, ASTORE = 58, DUP = 89,
-            IINC = 132, IFEQ = 153, JSR = 168, TABLESWITCH = 170, LOOKUPSWITCH = 171, ARETURN = 176,
+    static final int NOP = 0, ILOAD = 21, ALOAD = 25, ALOAD_0 = 42, ISTORE = 54, ASTORE = 58,
+            DUP = 89, IINC = 132, IFEQ = 153, JSR = 168, TABLESWITCH = 170, LOOKUPSWITCH = 171, ARETURN = 176,
             RETURN = 177, INVOKESTATIC = 184, INVOKEINTERFACE = 185, ATHROW = 191, WIDE = 196,
             IFNULL = 198, IFNONNULL = 199, GOTO_W = 200, JSR_W = 201;
     // The length of each instruction, by its opcode; 0 where it varies.
@@ -88,17 +88,17 @@ final class CodeEditor {
             call(code.u1(ALOAD).u1(1), "isOurName(Ljava/lang/String;)Z").u1(IFEQ).u2(7);
             afterOwnName = call(code, "ourClass()Ljava/lang/Class;").u1(ARETURN).size;
         }
-        if (edit.before != null) {
-            int at = edit.before.indexOf('(') + 1;
-            for (int slot : edit.slots) {
-                char type = edit.before.charAt(at);
+        for (HookTable.Edit each = edit; each != null && each.before != null; each = each.then) {
+            int at = each.before.indexOf('(') + 1;
+            for (int slot : each.slots) {
+                char type = each.before.charAt(at);
                 code.u1(type == 'I' || type == 'Z' ? ILOAD : ALOAD).u1(slot);
                 at += type == '[' ? 1 : 0;
-                at = edit.before.charAt(at) == 'L' ? edit.before.indexOf(';', at) + 1 : at + 1;
+                at = each.before.charAt(at) == 'L' ? each.before.indexOf(';', at) + 1 : at + 1;
             }
-            call(code, edit.before);
-            if (edit.replaces != 0) {
-                code.u1(ASTORE).u1(edit.replaces);
+            call(code, each.before);
+            if (each.replaces != 0) {
+                code.u1(each.before.endsWith(")I") ? ISTORE : ASTORE).u1(each.replaces);
             }
         }
         while (code.size % 4 != 0) {

@@ -11,5 +11,6 @@ final class Definition {
     volatile boolean addedInitializer;
     volatile boolean changedByOthers; // by a transformer that comes after ours
     volatile byte[] redefinedAs; // see Agents.startingPoint
+    volatile byte[] plain; // its class file, if the JVM never got that; see ModuleClasses
     volatile Map<String, int[]> moves; // of each rewritten method; see CodeEditor
 }

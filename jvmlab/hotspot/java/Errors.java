@@ -20,6 +20,13 @@ final class Errors {
         }
     }
 
+    /** Reflection, a lookup or ServiceLoader refuses. The stack tells whether a module is why. */
+    static void denied(Throwable error) {
+        if (!Activity.current().muted && !Notes.isFull()) {
+            Notes.add("denied", Stack.ofError(), describe(error));
+        }
+    }
+
     /** Types and messages in turn, down the chain of causes. A message follows a colon. */
     static String describe(Throwable thrown) {
         StringBuilder chain = new StringBuilder();

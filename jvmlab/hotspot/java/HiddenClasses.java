@@ -14,7 +14,8 @@ final class HiddenClasses {
         Definition definition;
     }
 
-    static byte[] begin(ClassLoader loader, String name, byte[] bytes, ProtectionDomain domain) {
+    static byte[] begin(Class<?> host, String name, byte[] bytes, ProtectionDomain domain) {
+        ClassLoader loader = host.getClassLoader();
         Activity activity = Activity.current();
         if (name.contains("$$Lambda") || !StackWalker.getInstance().walk(new IsByProgram())) {
             activity.lambdaBytes = bytes;
@@ -30,6 +31,9 @@ final class HiddenClasses {
         activity.hidden = pending;
         activity.wanted = new Activity.Wanted(pending.prefix, Loaders.id(loader));
         try {
+            if (host.getModule().isNamed()) {
+                ModuleClasses.letReadHooks(host.getModule());
+            }
             return Loaders.seesHooks(loader) ? Rewriter.ofProgram(bytes, pending.definition) : bytes;
         } catch (RuntimeException malformed) {
             return bytes;

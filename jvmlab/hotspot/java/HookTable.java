@@ -11,6 +11,7 @@ final class HookTable {
         String before; // is called first, with the local variables in `slots`
         int[] slots = {};
         int replaces; // if not 0, the variable that gets what `before` returns
+        Edit then; // has the next hook to call first
         String after; // is called before each return, with what `afterLoads` pushes
         int afterLoads;
         String afterCallOf; // if given, `after` follows the calls of this method instead
@@ -35,7 +36,8 @@ final class HookTable {
             CLASS = "Ljava/lang/Class;", LOADER = "Ljava/lang/ClassLoader;",
             THREAD = "Ljava/lang/Thread;", THROWABLE = "Ljava/lang/Throwable;",
             DOMAIN = "Ljava/security/ProtectionDomain;", BUFFER = "Ljava/nio/ByteBuffer;",
-            STREAM = "Ljava/io/FileOutputStream;";
+            STREAM = "Ljava/io/FileOutputStream;", MODULE = "Ljava/lang/Module;",
+            MODULE_CLASS = "java/lang/Module";
     private static final String BY_NAME = "(" + STRING + ")" + CLASS,
             BY_LOOKUP = LOADER + CLASS + STRING + "[B" + DOMAIN + "ZI",
             DEFINE_BY_LOOKUP = "defineClass(" + BY_LOOKUP + OBJECT + ")" + CLASS;
@@ -50,6 +52,7 @@ final class HookTable {
     static {
         always();
         agents();
+        modules();
         if (Setup.rewrite) {
             requests();
             causes();
@@ -101,10 +104,22 @@ final class HookTable {
         }
     }
 
+    private static void modules() {
+        in("java/lang/ModuleLayer$Controller", "<init>(Ljava/lang/ModuleLayer;)V")
+                .before("layerMade(Ljava/lang/ModuleLayer;)V", 1);
+        in(MODULE_CLASS, "implAddReads(" + MODULE + "Z)V").before("addingReads(" + MODULE + MODULE + ")V", 0, 1);
+        in(MODULE_CLASS, "implAddExportsOrOpens(" + STRING + MODULE + "ZZ)V")
+                .before("addingPackage(" + MODULE + STRING + MODULE + "Z)V", 0, 1, 2, 3);
+        in(MODULE_CLASS, "implAddUses(" + CLASS + ")V").before("addingUses(" + MODULE + CLASS + ")V", 0, 1);
+        if (Layers.present && OurModule.hidden != null) {
+            in("jdk/internal/module/Modules", "loadModule(" + STRING + ")" + MODULE).before("loadingModule()V");
+        }
+    }
+
     private static void agents() {
         String type = "sun/instrument/TransformerManager";
         String transformer = "Ljava/lang/instrument/ClassFileTransformer;";
-        String parameters = "Ljava/lang/Module;" + LOADER + STRING + CLASS + DOMAIN + "[B";
+        String parameters = MODULE + LOADER + STRING + CLASS + DOMAIN + "[B";
         in(type, "addTransformer(" + transformer + ")V").before("transformerAdded()V");
         in(type, "transform(" + parameters + ")[B").instead =
                 "transform(" + transformer + parameters + ")[B";
@@ -150,6 +165,8 @@ final class HookTable {
         OF_LOADERS.put("findClass" + BY_NAME, new Edit().before(searching, 0, 1));
         answering(in("java/lang/ClassLoader", "findBootstrapClassOrNull" + BY_NAME))
                 .before("askedBootstrap(" + STRING + ")V", 0);
+        in("java/lang/ClassLoader", "findLoadedClass" + BY_NAME)
+                .after("foundLoaded(" + CLASS + LOADER + ")" + CLASS, CodeEditor.ALOAD_0);
         String type = "jdk/internal/loader/BuiltinClassLoader";
         answering(in(type, "loadClassOrNull" + flagged)).before(asked, 0, 1);
         in(type, "findClassOnClassPathOrNull" + BY_NAME).before(searching, 0, 1);
@@ -185,6 +202,17 @@ final class HookTable {
         }
         in("java/lang/ClassLoader", "preDefineClass(" + STRING + DOMAIN + ")" + DOMAIN)
                 .before("aboutToDefine()V");
+        String part = STRING + "[BII" + DOMAIN;
+        Edit define = in("java/lang/ClassLoader", "defineClass(" + part + ")" + CLASS);
+        define.before("bytesToDefine(" + LOADER + part + ")[B", 0, 1, 2, 3, 4, 5).replaces = 2;
+        (define.then = new Edit()).before("startToDefine([BI)I", 2, 3).replaces = 3;
+        (define.then.then = new Edit()).before("sizeToDefine([BI)I", 2, 4).replaces = 4;
+        for (String name : new String[] {
+            "lang/IllegalAccessException", "lang/reflect/InaccessibleObjectException",
+            "util/ServiceConfigurationError"
+        }) {
+            in("java/" + name, "<init>(" + STRING + ")V").after("denied(" + THROWABLE + ")V", CodeEditor.ALOAD_0);
+        }
         String made = "errorMade(" + THROWABLE + ")V";
         for (String parameters : new String[] {"", STRING, STRING + THROWABLE}) {
             in("java/lang/LinkageError", "<init>(" + parameters + ")V").after(made, CodeEditor.ALOAD_0);
@@ -209,6 +237,9 @@ final class HookTable {
     }
 
     static boolean concerns(Class<?> type) {
+        if (type == Module.class) {
+            return Layers.present;
+        }
         return OF_JDK.containsKey(type.getName().replace('.', '/'))
                 || (Setup.rewrite && ClassLoader.class.isAssignableFrom(type) && overrides(type));
     }

@@ -118,7 +118,8 @@ public final class Hooks {
             ClassLoader loader, Class<?> host, String name, byte[] bytes,
             ProtectionDomain domain, boolean initialize, int flags) {
         boolean hidden = (flags & Notes.HIDDEN_CLASS) != 0 && Loaders.isPrograms(loader);
-        return hidden ? HiddenClasses.begin(loader, name, bytes, domain) : bytes;
+        return hidden ? HiddenClasses.begin(host, name, bytes, domain)
+                : bytesToDefine(loader, name, bytes, 0, bytes.length, domain);
     }
 
     public static void definedByLookup(Class<?> type) {
@@ -131,6 +132,56 @@ public final class Hooks {
     public static boolean hadInitializer(boolean has, Class<?> type) {
         Definition definition = Definitions.of(type);
         return has && (definition == null || !definition.addedInitializer);
+    }
+
+    // Modules.
+
+    public static byte[] bytesToDefine(
+            ClassLoader loader, String name, byte[] bytes, int start, int size,
+            ProtectionDomain domain) {
+        return Layers.present && Loaders.isPrograms(loader) && fits(bytes, start, size)
+                ? ModuleClasses.prepared(loader, name, bytes, start, size, domain)
+                : bytes;
+    }
+
+    public static int startToDefine(byte[] bytes, int start) {
+        return Layers.present && bytes != null && bytes == Activity.current().prepared ? 0 : start;
+    }
+
+    public static int sizeToDefine(byte[] bytes, int size) {
+        return Layers.present && bytes != null && bytes == Activity.current().prepared ? bytes.length : size;
+    }
+
+    public static void layerMade(ModuleLayer layer) {
+        Layers.made(layer);
+    }
+
+    public static void addingReads(Module source, Module target) {
+        if (target != null) {
+            Layers.granted("reads", source, target, null);
+        }
+    }
+
+    public static void addingPackage(Module source, String name, Module target, boolean open) {
+        if (target != null && name != null && source.isNamed() && source.getPackages().contains(name)) {
+            Layers.granted(open ? "opens" : "exports", source, target, name);
+        }
+    }
+
+    public static void addingUses(Module source, Class<?> service) {
+        Layers.granted("uses", source, null, service.getName());
+    }
+
+    public static void loadingModule() {
+        OurModule.show();
+    }
+
+    public static void denied(Throwable error) {
+        try {
+            Errors.denied(error);
+        } catch (VirtualMachineError exhausted) {
+            // The program gets its exception all the same.
+        }
     }
 
     // Other agents.
@@ -193,6 +244,12 @@ public final class Hooks {
     public static void askedBootstrap(String name) {
         boolean refusedAtOnce = name != null && (name.startsWith("[") || name.indexOf('/') >= 0);
         Requests.begin(refusedAtOnce ? null : Loaders.entry(null), name);
+    }
+
+    /** For any agent, the JVM makes the application loader initiate these two classes. */
+    public static Class<?> foundLoaded(Class<?> found, ClassLoader loader) {
+        boolean ours = found == InternalError.class || found == Setup.instrumentation.getClass();
+        return ours && Loaders.id(loader) == Loaders.APP && !Agents.areGiven() ? null : found;
     }
 
     public static void answered(Object found) {

@@ -29,6 +29,7 @@ final class Loaders {
         final Map<String, Definition> defined = new ConcurrentHashMap<>(2);
         final Map<String, int[]> requests = new HashMap<>();
         final Set<String> described = new HashSet<>();
+        final Map<String, WeakReference<Module>> modules = new ConcurrentHashMap<>(2); // by package
         Entry sameHash;
         int pathLength;
         volatile Boolean seesHooks;

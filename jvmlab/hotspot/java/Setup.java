@@ -3,6 +3,7 @@ package jvmlab.hotspot;
 import java.io.File;
 import java.io.IOException;
 import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
 import java.lang.invoke.WrongMethodTypeException;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
@@ -43,8 +44,9 @@ final class Setup {
         } catch (IOException gone) { // this JVM was started after the recording had ended
             return;
         }
-        warmUp();
         Loaders.start();
+        Layers.start();
+        warmUp();
         hookLoadedClasses();
         Notes.add("ready", System.getProperty("java.version"), rewrite);
     }
@@ -91,6 +93,24 @@ final class Setup {
         Object base = Fields.UNSAFE.staticFieldBase(field);
         Object pairs = Fields.UNSAFE.getReference(base, Fields.UNSAFE.staticFieldOffset(field));
         return ((Map<?, ?>) Fields.get(pairs, pairs.getClass(), "map")).keySet();
+    }
+
+    /** For a class of the JDK's that needs its hooks only now. */
+    static void hookAgain(Class<?> type) {
+        Activity activity = Activity.current();
+        Transformer transformer = new Transformer();
+        try {
+            activity.muted = true;
+            if (!rewrite) {
+                instrumentation.addTransformer(transformer, true);
+            }
+            instrumentation.retransformClasses(type);
+        } catch (UnmodifiableClassException impossible) {
+            // It is an ordinary class.
+        } finally {
+            instrumentation.removeTransformer(transformer);
+            activity.muted = false;
+        }
     }
 
     private static void hookLoadedClasses() throws Exception {

@@ -10,6 +10,9 @@ final class Transformer implements ClassFileTransformer {
             Module module, ClassLoader loader, String name, Class<?> redefined,
             ProtectionDomain domain, byte[] bytes) {
         try {
+            if (Layers.present && ModuleClasses.isPrepared(bytes)) {
+                return null;
+            }
             if (Agents.present) {
                 Activity.current().rewritten = null;
             }
@@ -21,7 +24,9 @@ final class Transformer implements ClassFileTransformer {
                 return null;
             }
             Definition known = redefined == null ? null : Definitions.of(redefined);
-            bytes = known == null || known.generated ? bytes : Agents.startingPoint(known, bytes);
+            if (known != null && !known.generated) {
+                bytes = Agents.startingPoint(known, ModuleClasses.withoutHooks(known, bytes));
+            }
             Definition definition = redefined == null
                     ? Definitions.begin(loader, name, bytes, domain)
                     : Definitions.again(redefined, bytes);
