@@ -42,21 +42,22 @@ def launch(folder):
 
 def engine(folder):
     """The difference between a long run and a short one, so that starting up cancels out."""
-    class_path = _compiled(programs.LOOP, programs.RECURSION)
-    launchers = JVMLAB, [find_jdk().tool("java"), "-Xint"]
-    for work, main, sizes, result, count, target in [
-        ("a turn of an arithmetic loop", "Loop", (10, 10_000_000), programs.loop_result, int, 25),
-        ("a recursive call", "Recursion", (2, 33), programs.fib, programs.fib_calls, 3),
+    words = [*_compiled(programs.REPEATED), "Repeated"]
+    launchers = [*JVMLAB, "--max-steps", "0"], [find_jdk().tool("java"), "-Xint"]
+    few, many = 1_000, 201_000
+    for work, kind in [
+        ("an exception, thrown and caught", "throw"),
+        ("a reflective call", "invoke"),
+        ("`Class.forName`", "forName"),
     ]:
         sides = [
-            _command([*launcher, *class_path, main, str(size)], result(size))
+            _command([*launcher, *words, kind, str(count)], count)
             for launcher in launchers
-            for size in sizes
+            for count in (few, many)
         ]
-        times = medians(sides, rounds=3)
-        scale = 1e6 / (count(sizes[1]) - count(sizes[0]))
-        mine, theirs = (times[1] - times[0]) * scale, (times[3] - times[2]) * scale
-        yield Row(work, mine, "`java -Xint`", theirs, "ns", target, faster=False)
+        times = [time * 1e6 / (many - few) for time in medians(sides, rounds=5)]
+        mine, theirs = times[1] - times[0], times[3] - times[2]
+        yield Row(work, mine, "`java -Xint`", theirs, "ns", 12, faster=False)
 
 
 def classpath(folder):

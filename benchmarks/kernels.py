@@ -6,7 +6,7 @@ from functools import partial
 
 import psutil
 
-from benchmarks.programs import streams, three_classes
+from benchmarks.programs import renamed, streams, three_classes
 from benchmarks.row import Row, expect, medians
 from tests.support import Kernel
 
@@ -51,9 +51,12 @@ def cells(folder):
             return medians(sides, rounds=17, skip=3, pause=TYPING_SECONDS)
 
         mine, theirs = race(three_classes)
-        yield Row("an edited three-class cell, with both diagrams", mine, "JJava", theirs, "ms", 4)
+        yield Row("an edited three-class cell, with both diagrams", mine, "JJava", theirs, "ms", 5)
         memory = megabytes(ours), "JJava", megabytes(jjava)
-        yield Row("memory of kernel and compiler after 20 cells", *memory, "MB", 0.75, faster=False)
+        yield Row("memory of kernel and compiler after 20 cells", *memory, "MB", 0.6, faster=False)
+
+        mine, theirs = race(renamed)
+        yield Row("the same with a class renamed, so a new layout", mine, "JJava", theirs, "ms", 2)
 
         on_ours(ours, three_classes, 0)
         ours.ok("import jvmlab.workspace as w; w.current().compiler.compile = None")  # or it fails
@@ -62,7 +65,7 @@ def cells(folder):
         yield Row("the same cell again, with no compile", mine, "JJava", theirs, "ms", 1)
 
         mine, theirs = race(streams)
-        yield Row("an edited cell with records, streams, printf", mine, "JJava", theirs, "ms", 2.5)
+        yield Row("an edited cell with records, streams, printf", mine, "JJava", theirs, "ms", 4.5)
 
 
 def start(folder):
@@ -74,5 +77,5 @@ def start(folder):
         with Kernel(folder, name="java") as kernel:
             return on_jjava(kernel, three_classes, turn)
 
-    mine, theirs = medians([ours, jjava], rounds=5)
-    yield Row("kernel start to the first result", mine, "JJava", theirs, "ms", 1.3)
+    mine, theirs = medians([ours, jjava], rounds=9)
+    yield Row("kernel start to the first result", mine, "JJava", theirs, "ms", 2)

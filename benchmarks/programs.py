@@ -23,6 +23,12 @@ public class Main {{
     )
 
 
+def renamed(edit):
+    """The edit renames a class too, so Graphviz has to lay both diagrams out again."""
+    source, last_line = three_classes(edit)
+    return source.replace("Dog", f"Dog{edit}"), last_line
+
+
 def streams(edit):
     return (
         f"""\
@@ -45,34 +51,22 @@ public class Report {{
     )
 
 
-LOOP = """\
-public class Loop {
-    public static void main(String[] args) {
-        int count = Integer.parseInt(args[0]), sum = 0;
-        for (int i = 0; i < count; i++) sum = (sum + i * 3) % 1000003;
-        System.out.println(sum);
+# Its arguments are the kind of work and a count, and it prints the count.
+REPEATED = """\
+public class Repeated {
+    static class Refused extends Exception { Refused(String message) { super(message); } }
+    static void refuse() throws Refused { throw new Refused("no"); }
+    public static int next(int n) { return n + 1; }
+
+    public static void main(String[] args) throws Exception {
+        int count = Integer.parseInt(args[1]), done = 0;
+        java.lang.reflect.Method next = Repeated.class.getMethod("next", int.class);
+        switch (args[0]) {
+            case "throw" -> { while (done < count) try { refuse(); } catch (Refused e) { done++; } }
+            case "invoke" -> { while (done < count) done = (Integer) next.invoke(null, done); }
+            case "forName" -> { for (; done < count; done++) Class.forName("Repeated$Refused"); }
+        }
+        System.out.println(done);
     }
 }
 """
-
-RECURSION = """\
-public class Recursion {
-    static int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
-    public static void main(String[] args) { System.out.println(fib(Integer.parseInt(args[0]))); }
-}
-"""
-
-
-def loop_result(count):
-    return 3 * count * (count - 1) // 2 % 1000003
-
-
-def fib(n):
-    a, b = 0, 1
-    for _ in range(n):
-        a, b = b, a + b
-    return a
-
-
-def fib_calls(n):
-    return 2 * fib(n + 1) - 1
