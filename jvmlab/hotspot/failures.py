@@ -151,9 +151,10 @@ class Failures:
         """`Class.forName` was given no class's name, or its loader answered with null."""
         at, name = error.stack.at, binary_name(error.message)
         if at and error.stack.frames[0].name == "Class.forName0" and "exceeds maximum" not in name:
-            asked = missed and missed.name == name
+            asked = missed and missed.name == name and not missed.error
             loader = missed.loader if missed and asked else self._census.classes[at.class_id].loader
-            self._fail(name, error, Stage.LOADING, loader=loader)
+            if asked or error.stack.via == "Class.forName":  # or the JDK asked its own loader
+                self._fail(name, error, Stage.LOADING, loader=loader)
 
     def _not_found(self, error: _Error, missed: Open) -> None:
         error = error._replace(failure=replace(error.failure, cause=missed.error))

@@ -48,7 +48,8 @@ class Namespaces:
         parents = {
             i: info.parent for i, info in enumerate(trace.loaders) if i in among or not among
         }
-        self._retentions = {kept.loader: kept.links for kept in trace.retentions}
+        retentions = () if classes else trace.retentions  # they say nothing of these classes
+        self._retentions = {kept.loader: kept.links for kept in retentions}
         by_interest = sorted(parents, key=self._interest, reverse=True)
         required = [*(loader for loader in parents if loader <= APP), *list(loaders)[:MOST]]
         width = (
@@ -240,10 +241,10 @@ class Namespaces:
         kind = words.simple(info.type).rpartition("$")[2] if info.type else "part of the JVM"
         if kind.isdigit() or not kind:
             kind = words.simple(info.type)
-        kind = "" if info.name.startswith(kind) else words.clip(kind, 30)
+        kind = "" if info.name.startswith(kind) or f"${kind}" in info.name else words.clip(kind, 30)
         room = max(Text(kind, 10).width, Text("unloaded", 10).width * self._gone(loader, None))
         aside = Text("unloaded" if gone else kind, 10, MUTED, room=room)
-        name = Text(words.clip(info.name, 40), 14, bold=True, ink=BLUE.ink)
+        name = Text(words.clip_loader(info.name, 36), 14, bold=True, ink=BLUE.ink)
         rows = [Row(name, aside=aside, gap=2)]
         said = [info.name + (f" ({aside.text})" if aside.text else "")]
         for line in self._lines[loader]:
@@ -270,7 +271,7 @@ class Namespaces:
             holds = words.count(len(self._own.get(loader, ())), "class")
             room = max(Text(holds, 10).width, Text("unloaded", 10).width)
             aside = Text("unloaded" if self._gone(loader, now) else holds, 10, MUTED, room=room)
-            row = Row(Text(words.clip(trace.loaders[loader].name, 36), 11), aside=aside)
+            row = Row(Text(words.clip_loader(trace.loaders[loader].name, 36), 11), aside=aside)
             rows.append(row if self._since[loader] < now else row.hide())
         since = min(self._since[loader] for loader in loaders)
         return Card(rows, PLAIN, dashed=True, hidden=since >= now)

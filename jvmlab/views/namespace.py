@@ -134,7 +134,7 @@ def namesakes(trace: Trace, listed: Iterable[int]) -> tuple[int, Line] | None:
     others = {trace.classes[c].loader for name in names for c in line.definitions(name)} - {loader}
     note = "same name in other loaders, not the same class"
     if len(others) == 1:
-        note = f"not the same class as in {words.clip(trace.loaders[min(others)].name, 30)}"
+        note = f"not the same class as in {words.clip_loader(trace.loaders[min(others)].name, 30)}"
     elif all(len(line.definitions(name)) == len(others) + 1 for name in names):
         note = f"same name in {len(others):,} other loaders, not the same class"
     row = Row(Text(note, 10, AMBER.ink), Text("≠", 12, AMBER.ink), fill=AMBER.fill)
@@ -247,13 +247,15 @@ def initiated(
     for class_id, since in shown:
         name, origin = trace.classes[class_id].name, f"from {words.definer(trace, class_id)}"
         text = Text(fitted(name, 46), 11, FAINT, code=True)
-        row = Row(text, aside=Text(words.clip(origin, 28), 10, FAINT))
+        brief = words.clip_loader(words.definer(trace, class_id), 26)
+        row = Row(text, aside=Text(f"from {brief}", 10, FAINT))
         lines.append(fixed(since, row, f"  {name}, {origin}")._replace(class_id=class_id))
     if len(own) > len(shown):
         lines.append(_counted("… more", own[len(shown) :], FAINT))
     jdk = [member for member in members if trace.classes[member[0]].library]
     named, label = [member for member in jdk if member[0] in notable], "the JDK's"
-    if 0 < len(named) <= 6:
+    distinct = {words.simple(trace.classes[class_id].name) for class_id, _ in named}
+    if 0 < len(named) == len(distinct) <= 6:
         lines += _names(trace, "", named, FAINT, 2)
         jdk, label = [member for member in jdk if member not in named], "… more"
     return lines + ([_counted(label, jdk, FAINT)] if jdk else [])

@@ -66,7 +66,7 @@ def _note(tone: Tone, *lines: str) -> Card:
     first, *rest = lines
     rows = [Row(Text(words.clip(first, 48), 11, INK))]
     rows += (
-        Row(Text(part, 10, MUTED)) for line in rest if line for part in words.wrap(line, 36, 3)
+        Row(Text(part, 10, MUTED)) for line in rest if line for part in words.wrap(line, 44, 3)
     )
     return Card(rows, tone)
 
@@ -137,7 +137,7 @@ def _step(trace: Trace, index: int, lanes: Lanes, lane: dict[int | None, int], m
     mark, ink, searched = "✕", RED.ink, None
     if event.class_id is not None:
         mark, ink = "✓", GREEN.ink
-        answer = f"{words.clip(words.definer(trace, event.class_id), 24)}'s {brief}"
+        answer = f"{words.clip_loader(words.definer(trace, event.class_id), 26)}'s {brief}"
     elif event.error and _shows_error(trace, event):
         answer = words.simple(event.error.type)
     else:
@@ -146,7 +146,7 @@ def _step(trace: Trace, index: int, lanes: Lanes, lane: dict[int | None, int], m
     said = searched or f"{mark} {answer}"
     if many and event.class_id is not None:
         is_own = trace.classes[event.class_id].loader == event.loader
-        definer = words.clip(words.definer(trace, event.class_id), 24)
+        definer = words.clip_loader(words.definer(trace, event.class_id), 26)
         said = "✓ its own class" if is_own else f"✓ {definer}'s class"
     lanes.message(here, back, Text(said, 11, ink), ink=ink, style="dashed")
     return f"{loader} answers: {answer}"

@@ -100,14 +100,14 @@ def _listed(trace: Trace, route: _Route) -> list[tuple[int, int]]:
 
 def _asked(trace: Trace, route: _Route) -> list[str]:
     loaders = dict.fromkeys(trace.events[request].loader for request in route.requests)
-    return [words.clip(words.loader_name(trace, loader), 28) for loader in loaders]
+    return [words.clip_loader(words.loader_name(trace, loader), 28) for loader in loaders]
 
 
 def _class_list(trace: Trace, route: _Route, numbers: dict[int, int]) -> Card:
     rows, is_shared = [], len(_asked(trace, route)) > 1
     for loader, listed in groupby(_listed(trace, route), lambda each: trace.events[each[0]].loader):
         if is_shared:
-            name = words.clip(words.loader_name(trace, loader), 36)
+            name = words.clip_loader(words.loader_name(trace, loader), 36)
             rows.append(Row(Text(f"{name} is asked for:", 11, BLUE.ink, bold=True)))
         for index, depth in listed:
             event = trace.events[index]
@@ -138,7 +138,7 @@ def _diagram(
 ) -> tuple[ShortLanes, list[str]]:
     steps = request_steps.within_limits(trace, route.steps, notes)
     order = list(dict.fromkeys(trace.events[index].loader for index in steps))
-    names = [words.clip(words.loader_name(trace, loader), 28) for loader in order]
+    names = [words.clip_loader(words.loader_name(trace, loader), 28) for loader in order]
     if len(_asked(trace, route)) > 1:
         names[0] = "each of these loaders"
     lanes = ShortLanes([classes, *map(request_steps.head, names)])

@@ -22,6 +22,7 @@ TITLE = "Start-up time"
 MOST, DEEPEST = 14, 6  # steps drawn, and levels of them
 MOST_ORIGINS = 6
 _LEAST_SHARE = 0.03  # of the step above it, for a step to be drawn
+_NEGLIGIBLE = 0.005  # of all steps together
 _NO_TIMES = "This trace has no times. A run with --engine hotspot records them."
 
 
@@ -119,6 +120,8 @@ def _slowest(roots: list[Step]) -> set[Step]:
     for _ in range(DEEPEST - 1):
         level = [s for up in level for s in up.inner if s.total >= _LEAST_SHARE * up.total]
         candidates += level
+    least = _NEGLIGIBLE * sum(step.total for step in roots)
+    candidates = [step for step in candidates if step.total >= least] or candidates
     return set(sorted(candidates, key=lambda step: -step.total)[:MOST])
 
 

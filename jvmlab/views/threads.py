@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Mapping
 
 from jvmlab.trace.events import Event, Kind, Stage
@@ -63,12 +65,18 @@ def picture(trace: Trace, only: Only = None) -> Picture:
     lanes = Lanes([Card([Row(Text(name, 13, BLUE.ink, bold=True))], PLAIN) for name in names])
 
     steps = [index for index in steps if trace.events[index].thread in lane]
-    first, left_out, last = ends(steps, MOST_STEPS - 16, 16)
-    lines = [_step(trace, index, lanes, lane, waiting) for index in first]
+    steps, more_starts = _without_repeated_starts(trace, steps, lane)
+    most = MOST_STEPS if len(steps) <= MOST_STEPS or len(lane) > 1 else MOST_STEPS // 2
+
+    def drawn(index: int) -> str:
+        return _step(trace, index, lanes, lane, waiting, more_starts[index])
+
+    first, left_out, last = ends(steps, most - most // 3, most // 3)
+    lines = list(map(drawn, first))
     if left_out:
         lines.append(f"… {words.count(left_out, 'step')} folded …")
         lanes.note(0, Card([Row(Text(lines[-1], 11, MUTED))], GREY, dashed=True), space=6)
-    lines += [_step(trace, index, lanes, lane, waiting) for index in last]
+    lines += map(drawn, last)
     for thread, classes in line.in_progress().items():
         if thread in lane and thread not in waiting and trace.outcome.ending in STOPPED:
             said = f"still initialising {words.class_label(trace, classes[-1])}"
@@ -78,22 +86,50 @@ def picture(trace: Trace, only: Only = None) -> Picture:
     return Picture(scene, lines)
 
 
+def _without_repeated_starts(
+    trace: Trace, steps: list[int], lane: Mapping[int, int]
+) -> tuple[list[int], Counter[int]]:
+    """Starts in a row of threads that have no lane become the first, with a count of the rest."""
+    kept, more = list[int](), Counter[int]()
+    starter = None
+    for index in steps:
+        event = trace.events[index]
+        is_start = event.kind is Kind.START and event.other_thread not in lane
+        if is_start and event.thread == starter:
+            more[kept[-1]] += 1
+        else:
+            kept.append(index)
+        starter = event.thread if is_start else None
+    return kept, more
+
+
 def _is_shown(trace: Trace, event: Event) -> bool:
     if event.kind is Kind.FAIL:
         return event.stage is Stage.INITIALIZATION
     if event.kind is Kind.PRINT:
-        return event.member == "out" and bool((event.text or "").strip())
+        return event.member == "out" and bool(_printed(event).strip())
     return event.class_id is None or not trace.classes[event.class_id].library
 
 
+def _printed(event: Event) -> str:
+    """Without the line's end, and the codes that colour it in a terminal."""
+    return re.sub(r"\x1b\[[0-9;]*m", "", event.text or "").rstrip("\r\n")
+
+
 def _card(tone: Tone, said: str, detail: str = "") -> Card:
-    rows = [Row(Text(part, 11, INK)) for part in words.wrap(with_initials(said, 56), 34, 3)]
+    said = " ".join(with_initials(word, 34) for word in with_initials(said, 56).split(" "))
+    rows = [Row(Text(part, 11, INK)) for part in words.wrap(said, 34, 3)]
     rows += (Row(Text(part, 10, MUTED)) for part in words.wrap(detail, 38, 2) if part)
     return Card(rows, tone)
 
 
 def _step(
-    trace: Trace, index: int, lanes: Lanes, lane: Mapping[int, int], waiting: Mapping[int, int]
+    trace: Trace,
+    index: int,
+    lanes: Lanes,
+    lane: Mapping[int, int],
+    waiting: Mapping[int, int],
+    more_starts: int,
 ) -> str:
     """Draw one event, and return its line of text."""
     event = trace.events[index]
@@ -103,6 +139,7 @@ def _step(
     match event.kind:
         case Kind.START if event.other_thread is not None:
             said = f"starts {trace.threads[event.other_thread]}"
+            detail = f"and {words.count(more_starts, 'more thread')}" if more_starts else ""
         case Kind.DEMAND | Kind.INITIALIZE:
             tone, said = BLUE, f"begins to initialise {name}"
             if event.kind is Kind.DEMAND:
@@ -122,7 +159,7 @@ def _step(
             tone, said = RED, sentences.racy_access(event)
             detail = words.joined("data race", event.via, words.line_of(event.at))
         case Kind.PRINT:
-            said = '"' + words.clip((event.text or "").rstrip("\r\n"), 32) + '"'
+            said = '"' + words.clip(_printed(event), 32) + '"'
             lanes.note(here, Card([Row(Text(said, 11, code=True), fill="#ffffff")], None))
             return f"[{trace.threads[event.thread]}] prints {said}"
         case Kind.END if event.error:

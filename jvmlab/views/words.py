@@ -97,6 +97,11 @@ def loader_name(trace: Trace, loader: int | None) -> str:
     return "a loader" if loader is None else trace.loaders[loader].name
 
 
+def clip_loader(name: str, length: int) -> str:
+    """A loader that is named for a nested class loses the outer class's name first."""
+    return clip(name if len(name) <= length else re.sub(r"^\w+\$(?=[A-Za-z])", "", name), length)
+
+
 def definer(trace: Trace, class_id: int) -> str:
     return trace.loaders[trace.classes[class_id].loader].name
 

@@ -23,7 +23,7 @@ def traced(folder, *words):
 
 
 def readable(run):
-    for view in ("init", "loaders", "delegation", "startup"):
+    for view in views.VIEWS:
         svg = ElementTree.fromstring(run.diagram(view).pipe(format="svg"))
         width, height = map(float, svg.get("viewBox").split()[2:])
         assert width < 1400 and height < 2400, view
@@ -106,6 +106,7 @@ def test_spring(tmp_path):
     assert run.stdout == "Emma\n"
     assert "return new Shelf();" in str(run.why("library.Shelf"))
     assert "Library.main" in str(run.why("library.Desk"))  # many frames of Spring's lie between
+    assert "BeanInfo" not in views.text(run, "init")  # the JDK looks for those, in its own loader
     assert "spring3-core" in views.text(run, "startup")
 
 

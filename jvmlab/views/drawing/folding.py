@@ -110,5 +110,5 @@ def by_package(
             break
     found = [(".".join(p) + ".*" if p else NO_PACKAGE, groups[p]) for p in sorted(kept)]
     if rest := [item for prefix in ranked[len(kept) :] for item in groups[prefix]]:
-        found.append(("(other packages)", rest))
+        found.append(("other packages", rest))
     return found
