@@ -130,7 +130,9 @@ class Redefinition:
             return
         call = calls.pop()
         offers = list(call.offers.values())
-        if error := failure_in(thrown):
+        if (error := failure_in(thrown)) and error.type == "java.lang.NullPointerException":
+            return  # the call itself was wrong
+        if error:
             for offer in [each for each in offers if _is_refusable(each)] or offers:
                 self._record(offer, call, Kind.FAIL, error)
             return

@@ -188,10 +188,11 @@ def notable_in_jdk(trace: Trace) -> set[int]:
     """The JDK's classes that a run is about, and does not merely use.
 
     The program names one as a class, by a literal or in a request; or it has a part in a failure,
-    takes a context loader, has a namesake, or is not bootstrap's.
+    takes a context loader, is redefined, has a namesake, or is not bootstrap's.
     """
     line, found = timeline(trace), set[int | None]()
-    for index in line.of_kinds(Kind.REQUEST, Kind.RESOLVE, Kind.FAIL, Kind.CONTEXT_LOADER):
+    kinds = Kind.REQUEST, Kind.RESOLVE, Kind.FAIL, Kind.CONTEXT_LOADER, Kind.REDEFINE
+    for index in line.of_kinds(*kinds):
         event = trace.events[index]
         if event.kind is Kind.REQUEST:
             found.add(line.found(index) if event.trigger in _BY_NAME else None)

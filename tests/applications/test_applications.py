@@ -130,3 +130,14 @@ def test_maven(tmp_path):
     assert "Apache Maven" in run.stdout
     assert "maven-embedder" in origin(run, "org.apache.maven.cli.MavenCli")
     assert "Launcher" in str(run.why("org.apache.maven.cli.MavenCli"))
+
+
+def test_a_debuggers_hot_swap(tmp_path, jdk):
+    host, *versions = (classes(f"debugger/{n}") for n in ("host", "first", "second", "third"))
+    command = jdk.tool("java"), "-cp", host, "Debugger", *versions
+    done = jvmlab_command("record", "-o", tmp_path, "--", *command)
+    assert done.stdout.splitlines() == ["refused", "old 1", "new 2"], done.stderr
+    (file,) = tmp_path.glob("Counter-*")
+    answer = str(jvmlab.load(file).why("Counter"))
+    assert "by a debugger" in answer and "The method void tick() has new code." in answer
+    assert "is refused. The field int total is added." in answer

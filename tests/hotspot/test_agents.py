@@ -19,6 +19,7 @@ from jvmlab.views.explanations import explain, why
 from jvmlab.views.sentences import sentence
 from tests.conformance.case import Case
 from tests.hotspot.conftest import IMPORTS, Program
+from tests.test_docs import ROOT, examples
 
 MANIFEST = "Premain-Class: Agent\nCan-Redefine-Classes: true\nCan-Retransform-Classes: true\n"
 AGENT = """import java.lang.instrument.*;
@@ -208,3 +209,10 @@ def test_in_cells(workspace):
     prints = (event for event in run.trace.events if event.kind is Kind.PRINT)
     quoted = [views.words.source_line(run.trace, event.at) for event in prints]
     assert run.stdout == "hello\ngoodbye\n" and "hello" in quoted[0] and "goodbye" in quoted[-1]
+
+
+def test_the_manuals_example(kernel):
+    *building, last = examples(ROOT / "docs" / "agents.md")
+    for cell in building:
+        kernel.ok(cell)
+    assert kernel.ok(last).stdout == "old 1\nnew 2\n"

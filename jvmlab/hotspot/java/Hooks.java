@@ -202,6 +202,9 @@ public final class Hooks {
         if (transformer instanceof Transformer) {
             return transformer.transform(module, loader, name, redefined, domain, bytes);
         }
+        if (loader == null && name != null && name.startsWith("jvmlab/hotspot/")) {
+            return null;
+        }
         Agents.Rewritten source = Agents.source(bytes);
         byte[] before = source == null ? bytes.clone() : source.plain, after;
         try { // a transformer may write to the array that it is given

@@ -95,7 +95,7 @@ def _error(event: Event) -> str:
 
 
 def refusal(trace: Trace, event: Event) -> Figure:
-    name, obstacles = words.subject(trace, event), _obstacles(event)
+    name, obstacles = words.spelt(words.subject(trace, event)), _obstacles(event)
     first = f"{name} is to be redefined{words.place(trace, event.at)}."
     last = f"The JVM refuses, and {name} stays as it was."
     aspects = [each.aspect for each in event.differences if each.prevents_redefinition]
