@@ -5,6 +5,7 @@ from jvmlab.grading.identity import check_defined_by, check_different_classes, c
 from jvmlab.grading.loaders import check_delegates, check_unloaded
 from jvmlab.grading.orders import check_init_order, check_load_order
 from jvmlab.grading.puzzles import Puzzle, puzzle
+from jvmlab.grading.requirements import requirement
 from jvmlab.grading.schedules import check_every_schedule
 from jvmlab.grading.verdicts import WrongAnswer
 
@@ -23,4 +24,5 @@ __all__ = [
     "check_throws",
     "check_unloaded",
     "puzzle",
+    "requirement",
 ]

@@ -30,9 +30,8 @@ def check_every_schedule(run: Run, *, hint: str | None = None) -> None:
     with judging(hint):
         if found.verdict is Verdict.FAILS:
             fault = found.faults[0]
-            raise WrongAnswer(
-                wording.headline(fault), lesson_of(fault.exception) or _LESSONS[fault.kind]
-            )
+            lesson = lesson_of(fault.exception) or _LESSONS[fault.kind]
+            raise WrongAnswer(wording.headline(fault), lesson, thrown=fault.exception)
         trace_of(run)
         if found.verdict is not Verdict.SAFE:
             raise WrongAnswer(

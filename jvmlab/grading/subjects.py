@@ -54,7 +54,8 @@ def trace_of(subject: object, may_fail: bool = False) -> Trace:
         failure = f"A thread threw {uncaught}, and nothing caught it." if uncaught else None
     if failure and not may_fail:
         seen = words.clip(failure, 600) + _caused_by(uncaught)
-        raise WrongAnswer(seen, lesson_of(uncaught) or _ENDINGS.get(outcome.ending))
+        lesson = lesson_of(uncaught) or _ENDINGS.get(outcome.ending)
+        raise WrongAnswer(seen, lesson, thrown=uncaught, ending=outcome.ending)
     return trace
 
 
@@ -129,7 +130,7 @@ def attempt(action: Callable[[], T], messages: tuple[str, str] = _CALL, **slots:
     except JavaError as error:
         text = words.error_name(error.failure) + _caused_by(error.failure)
         seen = messages[0].format(error=text, **slots)
-        raise WrongAnswer(seen, lesson_of(error.failure)) from None
+        raise WrongAnswer(seen, lesson_of(error.failure), thrown=error.failure) from None
     except Exception as error:
         kind = "" if isinstance(error, JvmlabError) else f"{type(error).__name__}: "
         text = kind + words.clip(str(error), 600)

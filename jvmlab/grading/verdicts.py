@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from jvmlab.common.errors import JvmlabError
 from jvmlab.trace.events import Failure
 from jvmlab.trace.queries import chain_of
+from jvmlab.trace.record import Ending
 from jvmlab.views import words
 
 _WIDTH = 96
@@ -41,9 +42,17 @@ _LESSONS = {
 class WrongAnswer(JvmlabError, AssertionError):
     """A check did not pass. A check that is called wrongly raises a plain JvmlabError."""
 
-    def __init__(self, seen: str, lesson: str | None = None) -> None:
+    def __init__(
+        self,
+        seen: str,
+        lesson: str | None = None,
+        *,
+        thrown: Failure | None = None,
+        ending: Ending | None = None,
+    ) -> None:
         super().__init__(seen, lesson)
         self.seen, self.lesson = seen, lesson
+        self.thrown, self.ending = thrown, ending  # if the student's program failed, how
 
     def __str__(self) -> str:
         return f"{self.seen}\nHint: {self.lesson}" if self.lesson else self.seen

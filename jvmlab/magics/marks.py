@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from IPython.core.interactiveshell import InteractiveShell
@@ -62,12 +63,15 @@ def _differences(config: Config, original: Config, section: str = "") -> Iterato
 
 def _ignore_config(shell: InteractiveShell) -> None:
     ask = shell.find_line_magic("config")
+    say_once = cache(
+        lambda: output.note("%config changes nothing while nbgrader runs the notebook.")
+    )
 
     def config(line: str) -> Any:
         """Show settings. While nbgrader runs the notebook, none can be changed."""
         if "=" not in line:
             return ask(line)
-        output.note("%config changes nothing while nbgrader runs the notebook.")
+        say_once()
         return None
 
     shell.magics_manager.magics["line"]["config"] = config
