@@ -5,10 +5,11 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKERS ?= auto
 
-.PHONY: lab test browsers lint format conformance conformance-newest traces applications bench growth classpaths schedules lines memory wheel extension clean
+.PHONY: lab test browsers lint format conformance conformance-newest traces applications bench growth classpaths schedules lines marks memory wheel extension clean
 
-lab: $(VENV)/.lab extension  ## open JupyterLab on the lessons
-	$(BIN)/jupyter lab notebooks
+lab: $(VENV)/.lab extension  ## open JupyterLab on a student's copy of the course, in course/
+	$(BIN)/jvmlab init course
+	$(BIN)/jupyter lab course
 
 test: $(VENV)/.dev extension  ## run the tests
 	$(BIN)/python -m pytest -n $(WORKERS)
@@ -54,6 +55,9 @@ schedules: $(VENV)/.dev  ## the search of schedules against brute force, on 700 
 
 lines: $(VENV)/.dev  ## compare --lines with JDI on HotSpot, and with runs that record nothing
 	$(BIN)/python -m pytest -n $(WORKERS) tests/lines/sweep.py
+
+marks: $(VENV)/.dev  ## grade every sample answer to the assignments, and use Formgrader in Chromium
+	JVMLAB_ALL_ANSWERS=1 $(BIN)/python -m pytest -n $(WORKERS) tests/grading/test_answers.py tests/grading/test_assignments.py tests/grading/in_browser.py
 
 memory: $(VENV)/.dev  ## programs that hoard memory, under the default limits
 	$(BIN)/python -m tests.limits.hoarders

@@ -1,11 +1,19 @@
 """nbgrader reads this when it is run in this folder. jvmlab also works without it."""
 
+from nbgrader.converters import GenerateAssignment
+from nbgrader.preprocessors import ClearSolutions
+
 c = get_config()  # noqa: F821
 
 c.CourseDirectory.course_id = "jvm"
 
 # To release and collect through an exchange, name a folder that every student can write to.
 # c.Exchange.root = "/srv/nbgrader/exchange"
+
+# In place of a solution, a Java cell gets a stub in Java, and a cell with a starter gets that.
+steps = list(GenerateAssignment.preprocessors.default())
+steps.insert(steps.index(ClearSolutions) + 1, "jvmlab.grading.handouts.java_stubs")
+c.GenerateAssignment.preprocessors = steps
 
 # Hidden tests stay out of the feedback: their text is removed, and no traceback quotes it.
 c.GenerateFeedback.preprocessors = [

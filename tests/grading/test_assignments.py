@@ -1,5 +1,6 @@
-"""The course's own folder, through nbgrader: release, hand in, grade, give feedback."""
+"""The instructor's copy, through nbgrader: release, hand in, grade, give feedback."""
 
+import ast
 import html
 import re
 
@@ -9,25 +10,28 @@ from nbgrader.api import Gradebook
 
 from jvmlab.grading.course import copy_course
 from tests.assignment import call
-from tests.grading.answers import answers_to
-from tests.grading.assignments import ASSIGNMENTS, SOURCE, cells_of, filled_in, marked, read
+from tests.grading.assignments import (
+    ASSIGNMENTS,
+    EVERY,
+    SOURCE,
+    answers_to,
+    cells_of,
+    marked,
+    read,
+    solutions,
+)
 
-# These fail inside hidden tests, in Python and in Java, where a traceback would quote them.
-HIDDEN_FAULTS = ("the name written in", "restored to the system loader")
+SAMPLE = ASSIGNMENTS if EVERY else ["1-lazy"]
+STUDENTS_COPY = "../student/assignments"
+_HIDDEN = re.compile(r"(?s)BEGIN HIDDEN TESTS\n(.*?)\n[^\n]*END HIDDEN")
 
 
-def mistakes(assignment):
-    """A wrong answer to each part, as a rule the first. test_answers.py has the others."""
-    answers = answers_to(assignment)
-    chosen = [*reversed(answers), *(each for each in answers if each.title in HIDDEN_FAULTS)]
-    return {answer.part: answer for answer in chosen}
-
-
-def hand_in(root, assignment, student, sources):
-    (path,) = (root / "release" / assignment).iterdir()
+def hand_in(root, assignment, student, answers, handed_out="release"):
+    (path,) = (root / handed_out / assignment).iterdir()
     notebook = nbformat.read(path, 4)
-    for name, source in sources.items():
-        cells_of(notebook)[name].source = source
+    for part, answer in answers.items():
+        cell = cells_of(notebook)[part]
+        cell.source = answer.put_into(cell.source)
     (folder := root / "submitted" / student / assignment).mkdir(parents=True)
     nbformat.write(notebook, folder / path.name)
 
@@ -35,15 +39,15 @@ def hand_in(root, assignment, student, sources):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     root = tmp_path_factory.mktemp("course")
-    copy_course(root)
+    copy_course(root, instructor=True)
+    copy_course(root / "student")
     root /= "assignments"
     call(root, "nbgrader", "generate_assignment", "*")
-    for assignment in ASSIGNMENTS:
-        cells = cells_of(read(SOURCE / assignment))
-        right = {name: c.source for name, c in cells.items() if c.metadata.nbgrader.solution}
-        wrong = {part: filled_in(right[part], a) for part, a in mistakes(assignment).items()}
-        for student, sources in {"right": right, "blank": {}, "wrong": wrong}.items():
-            hand_in(root, assignment, student, sources)
+    for assignment in SAMPLE:
+        answers = sorted(answers_to(assignment), key=lambda answer: answer.only_hidden)
+        hand_in(root, assignment, "right", {a.part: a for a in answers if a.right}, STUDENTS_COPY)
+        hand_in(root, assignment, "wrong", {a.part: a for a in answers if not a.right})
+        hand_in(root, assignment, "blank", {})
     call(root, "nbgrader", "autograde", "*")
     call(root, "nbgrader", "generate_feedback", "*")
     return root
@@ -60,37 +64,69 @@ def feedback(course, assignment, student):
     return html.unescape(re.sub(r"<[^>]*>", "", page.read_text("utf-8")))
 
 
+def hidden_tests(assignment):
+    return [
+        text for cell in read(SOURCE / assignment).cells for text in _HIDDEN.findall(cell.source)
+    ]
+
+
 def check_marks(course, assignment):
-    full = {n: c.metadata.nbgrader.points for n, c in marked(read(SOURCE / assignment)).items()}
-    lost = set().union(*(answer.lost for answer in mistakes(assignment).values()))
-    assert sum(full.values()) == 10 and set() < lost < set(full)
+    source = read(SOURCE / assignment)
+    full = {name: cell.metadata.nbgrader.points for name, cell in marked(source).items()}
     assert grades(course, assignment, "right") == full
     assert grades(course, assignment, "blank") == dict.fromkeys(full, 0)
-    assert grades(course, assignment, "wrong") == full | dict.fromkeys(lost, 0)
+    lost = [name for name, score in grades(course, assignment, "wrong").items() if not score]
+    assert {name.partition("-")[0] for name in lost} == set(solutions(source))
 
 
 def check_secrets(course, assignment):
     released = "\n".join(cell.source for cell in read(course / "release" / assignment).cells)
-    source = "\n".join(cell.source for cell in read(SOURCE / assignment).cells)
-    assert not re.search("SOLUTION|HIDDEN", released)
-    regions = re.findall(r"(?s)BEGIN HIDDEN TESTS\n(.*?)END HIDDEN", source)
-    lines = {line.strip() for region in regions for line in region.split("\n")}
+    assert not re.search("SOLUTION|HIDDEN|NotImplementedError", released)
+    lines = {line.strip() for text in hidden_tests(assignment) for line in text.split("\n")}
     secrets = {line for line in lines if len(line) > 20 and line not in released}
     assert secrets
     for student in ("right", "blank", "wrong"):
         page = feedback(course, assignment, student)
-        assert "marks:" in page and "most recent call" not in page
+        assert "most recent call" not in page and not re.search(r"(?m)AssertionError\b(?!\()", page)
         assert [line for line in secrets if line in page] == []
 
 
-def test_marks_and_feedback(course, subtests):
+def test_release_marks_and_feedback(course, subtests):
     """One test, so that one worker grades the course."""
-    assert len(ASSIGNMENTS) == 6
     for assignment in ASSIGNMENTS:
+        with subtests.test(f"{assignment} is released as in a student's copy"):
+            ours = read(course / STUDENTS_COPY / assignment)
+            theirs = read(course / "release" / assignment)
+            for cell in theirs.cells:
+                del cell.metadata.nbgrader["checksum"], cell.metadata.nbgrader["cell_type"]
+            assert ours.cells == theirs.cells
+    for assignment in SAMPLE:
         with subtests.test(assignment):
             check_marks(course, assignment)
             check_secrets(course, assignment)
-    assert "what makes the others wait" in feedback(course, "1-lazy", "wrong")
-    assert "Find every codec" in feedback(course, "5-providers", "wrong")
-    assert "inside another" in feedback(course, "5-providers", "wrong")
-    assert "not answered yet" in feedback(course, "1-lazy", "blank")
+    page = feedback(course, "1-lazy", "wrong")
+    assert "what makes the others wait" in page
+    assert "Failed, in a hidden test: isInstalled works for any name" in page
+    assert "Ruler" not in page  # a name from that test, which the answer prints
+    assert "Not answered yet" in feedback(course, "1-lazy", "blank")
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_every_hidden_test_says_what_it_checks(assignment):
+    for text in hidden_tests(assignment):
+        for block in ast.parse(text).body:
+            opening = ast.unparse(block).partition("\n")[0]
+            assert re.fullmatch(r"with requirement\(.*hidden=True\):", opening)
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_the_marks_are_as_the_text_says(assignment):
+    notebook = read(SOURCE / assignment)
+    points = {name: cell.metadata.nbgrader.points for name, cell in marked(notebook).items()}
+    for name, cell in marked(notebook).items():
+        assert cell.source.startswith(f"# {points[name]} mark")
+    text = "\n".join(cell.source for cell in notebook.cells)
+    said = [int(marks) for marks in re.findall(r"(?m)^## Part .*\((\d) marks\)", text)]
+    parts = solutions(notebook)
+    assert said == [sum(points[n] for n in points if n.startswith(f"{part}-")) for part in parts]
+    assert sum(said) == 10

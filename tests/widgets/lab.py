@@ -33,7 +33,8 @@ _SETTINGS = {
 
 
 @contextmanager
-def serving(home, python=sys.executable):
+def serving(home, python=sys.executable, folder=None):
+    """Jupyter keeps its own files in `home`, and is started there unless a `folder` is given."""
     # An editable install does not put the extension where a wheel does.
     package = Path(jvmlab.__file__).parent
     shutil.copytree(package / "labextension", home / "labextensions/jvmlab")
@@ -47,7 +48,7 @@ def serving(home, python=sys.executable):
     with ExitStack() as undo:
         server = subprocess.Popen(
             [python, "-m", "jupyterlab", *_OPTIONS],
-            cwd=home,
+            cwd=folder or home,
             env=environment(dict.fromkeys(folders, home) | {"PYTEST_CURRENT_TEST": None}),
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
