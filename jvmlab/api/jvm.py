@@ -27,7 +27,7 @@ from jvmlab.engine import session
 from jvmlab.jdk.launch import Grant, Launch
 from jvmlab.jdk.locate import Jdk, find_jdk
 from jvmlab.loaders import start
-from jvmlab.loaders.modules import grant_to_class_path
+from jvmlab.loaders.boot import make_boot_layer
 from jvmlab.model import classes
 from jvmlab.model.loaders import Loader
 from jvmlab.natives.lang.references import collect
@@ -93,7 +93,7 @@ class JVM(Opaque):
         self._bridge = Bridge(vm, me, _handle_type, printer, sources, StaleClasses(space))
         vm.heap.held_from_outside = lambda: jvm._held() if (jvm := me()) else []
         if add_opens or add_exports:
-            enter(self._bridge, lambda: grant_to_class_path(vm))
+            enter(self._bridge, lambda: make_boot_layer(vm))
 
     @property
     def bootstrap_loader(self) -> ClassLoader:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import struct
 from collections import ChainMap
 from collections.abc import Iterable, MutableMapping
-from functools import partial
 from typing import Any, NoReturn, Unpack
 
 from jvmlab.classfile.descriptors import package_of
@@ -22,7 +21,7 @@ from jvmlab.model.constraints import Constraints
 from jvmlab.model.hotspot.wording import Wording
 from jvmlab.model.journal import Journal
 from jvmlab.model.loaders import Loader
-from jvmlab.model.modules import Module
+from jvmlab.model.modules import BootModule, Module
 from jvmlab.model.runtime import Runtime, Thread, Thrown, Value
 from jvmlab.trace.events import Details, Failure, Location, Stage, Trigger
 from jvmlab.trace.reasons import Fault
@@ -186,8 +185,8 @@ class Linker(Runtime):
         if name not in self._named_modules:
             owners = {"bootstrap": self.bootstrap, "platform": self.platform}
             owner = owners.get(self.image.loader_names.get(name, ""), self.app)
-            info = partial(boot_layer.info_of, self.image, name)
-            self._named_modules[name] = Module(name, owner, info)
+            layer = boot_layer.default_layer(self.image)
+            self._named_modules[name] = BootModule(name, owner, layer)
         return self._named_modules[name]
 
     # What the model asks of a runtime.

@@ -33,6 +33,7 @@ from jvmlab.engine.steps import Steps
 from jvmlab.engine.threads import JavaThread, Scheduler, Status
 from jvmlab.engine.translations import Watched
 from jvmlab.engine.values import WRAPPERS, default_value
+from jvmlab.jdk.boot_layer import BootLayer
 from jvmlab.jdk.image import image_of
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
@@ -82,7 +83,9 @@ class Machine(Steps, Objects):
     epoch: int | None = None  # when the JVM started, in nanoseconds since 1970, if that is fixed
 
     app: Loader
-    command: Sequence[str] = ()  # the main class and its arguments
+    boot_layer: BootLayer
+    command: Sequence[str] = ()  # the main class, or its module, and its arguments
+    main_class: str | None = None
 
     def __init__(self, jdk: Jdk, launch: Launch) -> None:
         super().__init__()

@@ -15,6 +15,7 @@ from jvmlab.classfile.structure import ClassFile
 from jvmlab.common.errors import JvmlabError
 from jvmlab.common.lazy import lazy
 
+INCUBATOR = "jdk.incubator."
 _HEADER = struct.Struct("=7I")
 _MULTIPLIER = 0x01000193
 _MODULE, _PARENT, _BASE, _EXTENSION, _OFFSET, _COMPRESSED, _SIZE = range(1, 8)
@@ -68,15 +69,15 @@ class Image:
         if module is None and package:
             rows = struct.iter_unpack("=II", self._read("/packages/" + binary_name(package)) or b"")
             module = next((self._string(name) for empty, name in rows if not empty), None)
-            # Incubating modules are in the image, but not in the boot layer.
-            if module is None or module.startswith("jdk.incubator."):
+            if module is None:
                 return None
             self._packages[package] = module
         return module
 
     @lazy
     def modules(self) -> list[str]:
-        return [name for name in self.children("/modules") if not name.startswith("jdk.incubator.")]
+        """Without the incubating ones, which a boot layer holds only if they are asked for."""
+        return [name for name in self.children("/modules") if not name.startswith(INCUBATOR)]
 
     @lazy
     def loader_names(self) -> dict[str, str]:

@@ -2,11 +2,12 @@
 
     builtin       the bootstrap, platform and application loaders, with parent delegation
     java_loader   how the JVM asks a loader that is written in Java
+    boot          how the boot layer is made; `resolver` has the JDK's code resolve it
     launcher      what the `java` command does with a main class
     jdk8          the built-in loaders of JDK 8
 
-`requests` and `traced` record what loaders do. The other files make what a program can see of a
-loader's work: packages, modules, code sources, signers and stack traces.
+`requests`, `traced` and `layers` record what loaders do. The other files make what a program can
+see of a loader's work: packages, modules, code sources, signers and stack traces.
 """
 
 from jvmlab.engine.machine import Machine

@@ -6,27 +6,26 @@ Their steps are recorded by the subclass in `traced`.
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
 from jvmlab.classfile.descriptors import binary_name, package_of
-from jvmlab.classfile.module_info import ModuleInfo
 from jvmlab.classfile.structure import ClassFile
 from jvmlab.engine.host import to_host
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.stops import unsupported
-from jvmlab.jdk import boot_layer
 from jvmlab.jdk.classpath import ClassPath
 from jvmlab.jdk.places import Entry
 from jvmlab.loaders.java_loader import class_of, urls_of
+from jvmlab.loaders.module_contents import ModuleContents
 from jvmlab.loaders.packages import ClassPathPackages
 from jvmlab.loaders.stack_traces import add_loader_frames
 from jvmlab.model import derivation
 from jvmlab.model.classes import JavaClass
 from jvmlab.model.loaders import Loader
-from jvmlab.model.modules import Module
+from jvmlab.model.modules import BootModule, Module
 from jvmlab.model.runtime import Thrown, Value
 
 SYSTEM_LOADER = "java.system.class.loader"
@@ -53,7 +52,7 @@ class BuiltinLoader(Loader):
         else:  # HotSpot's own search reads no manifest, so it knows no releases of Java
             self._class_path = ClassPath(entries, 0, follow_manifests=False, strict=False)
         self._urls_known = len(path)
-        self.modules: dict[str, Module] = {}
+        self._contents: dict[str, ModuleContents] = {}
         self.known_object: Value = None
         self.class_path_packages = ClassPathPackages(vm, self)
         vm.on_close.append(self._class_path.close)
@@ -62,11 +61,11 @@ class BuiltinLoader(Loader):
     def load_class(self, name: str) -> JavaClass | None:
         """Parent delegation: what this loader has, then its parent's answer, then its own search.
 
-        Since JDK 9, a class in one of the JDK's modules is not looked for in that way.
+        Since JDK 9, a class in a module of the boot layer is not looked for in that way.
         """
         if found := self.namespace.get(name):
             return found
-        if module := module_holding(self._vm, package_of(name)):
+        if module := self._vm.boot_layer.module_holding(package_of(name)):
             return self.load_from_module(module, name)
         if self.parent and (found := self.parent.load_class(name)):
             return found
@@ -80,9 +79,14 @@ class BuiltinLoader(Loader):
         return owner.load_class(name) if self.parent else None
 
     def find_in_modules(self, name: str) -> JavaClass | None:
-        """This loader's own search, of the JDK's module image."""
+        """This loader's own search, of the module path or the JDK's module image."""
         if found := self.namespace.get(name):
             return found
+        if contents := self._contents_holding(name):
+            if (data := contents.read(name + ".class")) is None:
+                return None
+            with self._defining(name):
+                return derivation.define(self, name, data, contents.location)
         file = self._vm.image.class_file(name)
         return derivation.define_library(self, file) if file else None
 
@@ -91,12 +95,17 @@ class BuiltinLoader(Loader):
         found = self.class_path.find(name + ".class")
         if found is None:
             return None
-        thread = self._vm.thread
-        thread.uninterruptible += 1  # in place of the lock that the JDK takes for the name
-        try:
+        with self._defining(name):
             if self.class_path_packages.admit(name, found.place):
                 return derivation.define(self, name, found.data, found.place.name)
             return self._define_in_java(name)
+
+    @contextmanager
+    def _defining(self, name: str) -> Iterator[None]:
+        thread = self._vm.thread
+        thread.uninterruptible += 1  # in place of the lock that the JDK takes for the name
+        try:
+            yield
         except Thrown as thrown:
             add_loader_frames(self._vm, thrown, self, name)
             raise
@@ -133,25 +142,43 @@ class BuiltinLoader(Loader):
         return tuple(map(str, self.class_path.entries))
 
     def module_of(self, package: str) -> Module:
-        name = module_holding(self._vm, package)
+        name = self._vm.boot_layer.module_holding(package)
         if name and owner_of(self._vm, name) is self:
-            return self.named_module(name)
+            return self.boot_module(name)
         return super().module_of(package)
 
-    def named_module(self, name: str) -> Module:
-        if name not in self.modules:
-            self.modules[name] = Module(name, self, partial(self.module_info, name))
-        return self.modules[name]
+    def named_module(self, name: str) -> Module | None:
+        if self._vm.boot_layer.holds(name) and owner_of(self._vm, name) is self:
+            return self.boot_module(name)
+        return super().named_module(name)
 
-    def module_info(self, module: str) -> ModuleInfo:
-        return boot_layer.info_of(self._vm.image, module)
+    def boot_module(self, name: str) -> Module:
+        if name not in self.modules:
+            self.modules[name] = BootModule(name, self, self._vm.boot_layer)
+        return self.modules[name]
 
     def defines(self, module: str) -> bool:
         return self._vm.image.loader_names.get(module, "app") == self.name
 
+    def contents_of(self, module: str) -> ModuleContents:
+        """Of a module from the module path."""
+        if module not in self._contents:
+            location = self._vm.boot_layer.own[module].location
+            self._contents[module] = ModuleContents(self._vm, location)
+        return self._contents[module]
+
+    def _contents_holding(self, name: str) -> ModuleContents | None:
+        packages = self._vm.boot_layer.own_packages
+        module = packages.get(package_of(name)) if packages and self is self._vm.app else None
+        return self.contents_of(module) if module else None
+
     def peek(self, name: str) -> ClassFile | None:
-        found = self.class_path.find(name + ".class")
-        return derivation.preview(found.data, name, self._vm.feature) if found else None
+        if contents := self._contents_holding(name):
+            data = contents.peek(name + ".class")
+        else:
+            found = self.class_path.find(name + ".class")
+            data = found.data if found else None
+        return derivation.preview(data, name, self._vm.feature) if data else None
 
 
 def _entry_at(vm: Machine, url: str) -> Entry:
@@ -166,12 +193,7 @@ def _entry_at(vm: Machine, url: str) -> Entry:
     return Entry(Path(to_host(vm, url2pathname(rest))), is_jar)
 
 
-def module_holding(vm: Machine, package: str) -> str | None:
-    module = vm.image.module_of(package)
-    return module if module and boot_layer.holds(vm.image, module) else None
-
-
 def owner_of(vm: Machine, module: str) -> BuiltinLoader:
-    """The loader that defines one of the JDK's modules."""
+    """The loader that defines a module of the boot layer."""
     loaders = cast("tuple[BuiltinLoader, ...]", (vm.bootstrap, vm.platform, vm.app))
     return next(each for each in loaders if module == "java.base" or each.defines(module))

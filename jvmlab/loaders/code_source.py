@@ -19,7 +19,7 @@ def protection_domain_of(vm: Machine, cls: JavaClass) -> Value:
         if cls.hidden and cls.nest_host:  # a lambda's class
             return protection_domain_of(vm, cls.nest_host)
         mirror._domain = None
-        place = cls.origin or (cls.module.info and f"jrt:/{cls.module.name}")
+        place = cls.origin or (cls.module.of_jdk and f"jrt:/{cls.module.name}")
         if cls.loader is not vm.bootstrap and place:
             source = code_source(vm, cls.loader, place)
             mirror._domain = protection_domain(vm, cls.loader.object, source)

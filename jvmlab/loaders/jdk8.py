@@ -8,13 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 from jvmlab.classfile.descriptors import binary_name
 from jvmlab.classfile.module_info import ModuleInfo
 from jvmlab.engine.machine import Machine
 from jvmlab.jdk import boot_layer, layout8
-from jvmlab.jdk.image import Image
 from jvmlab.loaders.java_loader import call_load_class, url_places
 from jvmlab.loaders.traced import TracedLoader
 from jvmlab.model import derivation
@@ -30,9 +28,6 @@ class _Loader(TracedLoader):
 
     def defines(self, module: str) -> bool:
         return self.name == ("extension" if module in layout8.EXTENSIONS else "bootstrap")
-
-    def module_info(self, module: str) -> ModuleInfo:
-        return _wide_open(self._vm.image, module)
 
 
 class _Bootstrap(_Loader):
@@ -64,16 +59,16 @@ class _UrlLoader(_Loader):
         return self.answer(name)
 
 
+class _OpenLayer(boot_layer.BootLayer):
+    """JDK 8 had no modules to keep a program out."""
+
+    def info(self, module: str) -> ModuleInfo:
+        return replace(super().info(module), is_open=True)
+
+
 def install(vm: Machine) -> None:
     vm.wording = Wording8(vm.feature)
+    vm.boot_layer = _OpenLayer(vm.image)
     vm.bootstrap = _Bootstrap(vm, "bootstrap", None, vm.launch.boot_class_path)
     vm.platform = _UrlLoader(vm, "extension", vm.bootstrap, ())
     vm.app = _UrlLoader(vm, "app", vm.platform, vm.launch.class_path)
-
-
-@cache
-def _wide_open(image: Image, module: str) -> ModuleInfo:
-    """JDK 8 had no modules to keep a program out."""
-    info = boot_layer.info_of(image, module)
-    to_all: dict[str, list[str]] = {package: [] for package in info.packages}
-    return replace(info, exports=to_all, opens=to_all)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from jvmlab.classfile.descriptors import binary_name, internal_name
+from jvmlab.classfile.descriptors import binary_name, internal_name, package_of
 from jvmlab.classfile.structure import Access
 from jvmlab.engine.console import Console
 from jvmlab.engine.machine import Machine
@@ -14,9 +14,9 @@ from jvmlab.engine.stops import Stop, unsupported
 from jvmlab.engine.thread_end import run_to_end
 from jvmlab.engine.values import text_of
 from jvmlab.jdk.locate import INSTANCE_MAINS
-from jvmlab.loaders.builtin import SYSTEM_LOADER
+from jvmlab.loaders.boot import make_boot_layer, set_property
+from jvmlab.loaders.builtin import SYSTEM_LOADER, owner_of
 from jvmlab.loaders.java_loader import loader_of
-from jvmlab.loaders.modules import grant_to_class_path
 from jvmlab.loaders.stack_traces import add_launcher_frames
 from jvmlab.model import loading, lookup
 from jvmlab.model.classes import JavaClass, Method
@@ -29,6 +29,7 @@ _ARGUMENTS = "([Ljava/lang/String;)"
 # In the order in which the launcher numbers its messages.
 _FAULTS = ("not found", "not static", "not void", "no main", "JavaFX", "linkage", "unlinkable")
 _FAULTS_FROM_25 = (_FAULTS[0], *_FAULTS[3:], "no constructor", "inner", "abstract")
+_MODULE_FAULTS = ("no main class", "not in module", "bad in module", "", "unlinkable in module")
 _MISSES = ("java/lang/ClassNotFoundException", "java/lang/NoClassDefFoundError")
 _SHUTDOWN_CLASSES = ("java/lang/ApplicationShutdownHooks", "java/lang/Shutdown")
 _MAKING_SYSTEM_LOADER = 3  # a level of the JDK's start-up
@@ -36,13 +37,15 @@ _MAKING_SYSTEM_LOADER = 3  # a level of the JDK's start-up
 
 def launch(vm: Machine, name: str, arguments: Sequence[str]) -> int:
     """Run the program to its end, and return the exit code."""
-    vm.command = name, *arguments
+    module = vm.launch.main_module
+    vm.command = f"{module}/{name}".removesuffix("/") if module else name, *arguments
     if vm.launch.properties.get("java.security.manager") not in (None, "allow", "disallow"):
         raise unsupported("security managers")
     if vm.launch.agents or vm.launch.launcher_agent:
         raise unsupported("agents")
-    grant_to_class_path(vm)
-    cls = _load(vm, _system_loader(vm), binary_name(name))
+    make_boot_layer(vm)
+    loader = _system_loader(vm)
+    cls = _load_from_module(vm, module, name) if module else _load(vm, loader, binary_name(name))
     main = _find_main(vm, cls)
 
     def run() -> None:
@@ -98,6 +101,26 @@ def _load(vm: Machine, loader: Loader, name: str) -> JavaClass:
     return cls
 
 
+def _load_from_module(vm: Machine, module: str, name: str) -> JavaClass:
+    """With no name, the class is the one that the module's descriptor names."""
+    layer = vm.boot_layer
+    vm.main_class = name = name or binary_name(layer.info(module).main_class or "")
+    if not name:
+        raise _abort(vm, "no main class", module)
+    cls = None
+    try:
+        if "/" not in name and layer.module_holding(package_of(internal_name(name))) == module:
+            cls = loading.load(owner_of(vm, module), internal_name(name), Trigger.MAIN)
+    except Thrown as thrown:
+        vm.note_uncaught(thrown.throwable)
+        if not thrown.is_a(_MISSES[0]):
+            raise _abort(vm, "bad in module", name, module, vm.failure(thrown.throwable)) from None
+    if cls is None:
+        raise _abort(vm, "not in module", name, module)
+    set_property(vm, "jdk.module.main.class", name)
+    return cls
+
+
 def _rethrow(thrown: Thrown) -> None:
     raise thrown
 
@@ -112,6 +135,9 @@ def _find_main(vm: Machine, cls: JavaClass) -> Method:
     except Thrown as thrown:
         failure = vm.failure(thrown.throwable)
         vm.note_uncaught(thrown.throwable)
+        if module := cls.module.name:
+            fault = "bad in module" if relaxed else "unlinkable in module"
+            raise _abort(vm, fault, name, module, failure.type, failure.message) from None
         raise _abort(vm, "unlinkable", name, failure.type, failure.message) from None
     if main is None:
         raise _abort(vm, "no main", name, "javafx.application.Application")
@@ -158,8 +184,9 @@ def _reflect(cls: JavaClass, parameters: str, public_only: bool) -> Method | Non
 
 
 def _message(vm: Machine, fault: str) -> str:
-    faults = _FAULTS_FROM_25 if vm.feature >= INSTANCE_MAINS else _FAULTS
-    key = f"java.launcher.cls.error{faults.index(fault) + 1}"
+    faults: Sequence[str] = _FAULTS_FROM_25 if vm.feature >= INSTANCE_MAINS else _FAULTS
+    topic, faults = ("module", _MODULE_FAULTS) if fault in _MODULE_FAULTS else ("cls", faults)
+    key = f"java.launcher.{topic}.error{faults.index(fault) + 1}"
     bundle = vm.new("sun/launcher/resources/launcher")
     rows = (row.data for row in vm.call(bundle, "getContents").data)
     return next(text_of(text) for name, text in rows if text_of(name) == key)

@@ -1,13 +1,13 @@
-"""The java.lang.Module objects of the loaders' modules, and what the command line opens in them."""
+"""The java.lang.Module objects of the loaders' modules."""
 
 from __future__ import annotations
 
-from jvmlab.classfile.descriptors import internal_name
-from jvmlab.engine.console import Console
+from collections.abc import Iterable
+
 from jvmlab.engine.machine import Machine
-from jvmlab.engine.stops import unsupported
-from jvmlab.jdk import boot_layer
+from jvmlab.engine.values import Instance, chars_of
 from jvmlab.loaders.builtin import owner_of
+from jvmlab.loaders.java_loader import loader_of
 from jvmlab.model.modules import Module
 from jvmlab.model.runtime import Value
 
@@ -27,28 +27,28 @@ def object_of(vm: Machine, module: Module) -> Value:
     return module.object
 
 
+def module_of(vm: Machine, this: Instance) -> Module:
+    return this._module or loader_of(vm, this.loader).unnamed_module
+
+
 def named(vm: Machine, name: str) -> Value:
     """The object for a module of the boot layer."""
-    return object_of(vm, owner_of(vm, name).named_module(name))
+    return object_of(vm, owner_of(vm, name).boot_module(name))
 
 
-def grant_to_class_path(vm: Machine) -> None:
-    """Carry out `--add-exports` and `--add-opens`, as the JDK does before loading `main`."""
-    launch = vm.launch
-    targets = {each for grant in launch.add_exports + launch.add_opens for each in grant.targets}
-    if launch.module_path or launch.main_module or launch.add_modules or targets - {"ALL-UNNAMED"}:
-        raise unsupported("a program's own named modules and module layers")
-    for kind, grants in (("exports", vm.launch.add_exports), ("opens", vm.launch.add_opens)):
-        for module, package, _ in grants:
-            if module not in vm.image.modules or not boot_layer.holds(vm.image, module):
-                _warn(vm, f"Unknown module: {module} specified to --add-{kind}")
-            elif internal_name(package) not in boot_layer.info_of(vm.image, module).packages:
-                _warn(vm, f"package {package} not in {module}")
-            else:
-                method = f"implAdd{kind.title()}ToAllUnnamed(Ljava/lang/String;)V"
-                vm.call(named(vm, module), method, vm.string(package))
+def in_hash_order(names: Iterable[str], entries: int) -> list[str]:
+    """As a Java hash map with this many entries lists its keys. Programs see modules so.
 
+    Java leaves open the order of the names in one bucket.
+    """
+    buckets = 16
+    while entries > buckets * 3 // 4:
+        buckets *= 2
 
-def _warn(vm: Machine, text: str) -> None:
-    console = vm.service(Console)
-    console.print("err", f"WARNING: {text}{console.newline}")
+    def bucket(name: str) -> int:
+        code = 0
+        for unit in chars_of(name):
+            code = (31 * code + unit) & 0xFFFFFFFF
+        return (code ^ code >> 16) % buckets
+
+    return sorted(names, key=bucket)

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from jvmlab.classfile.descriptors import binary_name
+from jvmlab.classfile.descriptors import binary_name, package_of
 from jvmlab.classfile.instructions import decode
 from jvmlab.classfile.structure import Access
 from jvmlab.engine import frames
@@ -44,6 +44,13 @@ _DEFINING = (
     Caller(_BUILTIN, "defineClass", f"{_NAME}Ljdk/internal/loader/Resource;"),
     Caller(_BUILTIN, "findClassOnClassPathOrNull"),
 )
+_DEFINING_IN_MODULE = (
+    *_DEFINING[:2],
+    Caller(_LOADER, "defineClass", f"{_NAME}Ljava/nio/ByteBuffer;", call=0),
+    Caller("java/security/SecureClassLoader", "defineClass", f"{_NAME}Ljava/nio/ByteBuffer;"),
+    Caller(_BUILTIN, "defineClass", f"{_NAME}L{_BUILTIN}$LoadedModule;"),
+    Caller(_BUILTIN, "findClassInModuleOrNull"),
+)
 _PROHIBITING = (Caller(_LOADER, "preDefineClass"), *_DEFINING[1:])
 _SEARCHING = Caller(_BUILTIN, "loadClassOrNull", f"{_NAME}Z")
 _DELEGATING = (Caller(_BUILTIN, "loadClassOrNull", f"{_NAME})"), _SEARCHING)
@@ -61,7 +68,9 @@ def add_loader_frames(vm: Machine, thrown: Thrown, loader: Loader, name: str) ->
     """For an error that arose while a built-in loader defined the class `name`."""
     below = frames.visible(frames.walk(vm))
     asked = loaders_asked(loader, binary_name(name))
-    defining = _PROHIBITING if name.startswith("java/") else _DEFINING
+    defining: Sequence[Caller] = _PROHIBITING if name.startswith("java/") else _DEFINING
+    if package_of(name) in vm.boot_layer.own_packages:
+        defining = _DEFINING_IN_MODULE
     if loader is vm.app:
         first, callers = loader, [*defining, _SEARCHING]
     elif vm.platform.id in asked and vm.launch.layout != "jdk8":

@@ -9,7 +9,8 @@ from jvmlab.common.lazy import lazy
 from jvmlab.engine import frames
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import Instance
-from jvmlab.loaders.builtin import BuiltinLoader, module_holding, owner_of
+from jvmlab.jdk.boot_layer import default_layer
+from jvmlab.loaders.builtin import BuiltinLoader, owner_of
 from jvmlab.loaders.java_loader import call_load_class
 from jvmlab.loaders.requests import is_asked_by_program, is_traced, note, request
 from jvmlab.model import loading
@@ -19,7 +20,7 @@ from jvmlab.trace.events import Kind, Trigger
 
 class TracedLoader(BuiltinLoader):
     def ask(self, name: str, trigger: Trigger) -> JavaClass | None:
-        module = module_holding(self._vm, package_of(name))
+        module = _jdk_module_holding(self._vm, name)
         in_base = self.parent is None and module == "java.base"
         if in_base and not is_traced(self, binary_name(name), trigger):  # most requests of all
             return self.find_in_modules(name)
@@ -73,12 +74,17 @@ class TracedLoader(BuiltinLoader):
         vm = self._vm
         if trigger in (Trigger.SUPERCLASS, Trigger.SUPERINTERFACE):
             waiting = (each for owner, each in vm.thread.deriving if owner is self)
-            return any(module_holding(vm, package_of(each)) for each in waiting)
+            return any(_jdk_module_holding(vm, each) for each in waiting)
         if trigger is Trigger.RESOLUTION:
             return any(frame.method.owner.trusted for frame in islice(frames.walk(vm), 1))
         if trigger is Trigger.REFLECTION:
             return not (vm.location()[1] or "Class.").startswith("Class.")
         return trigger is Trigger.FOR_NAME and not is_asked_by_program(vm)
+
+
+def _jdk_module_holding(vm: Machine, name: str) -> str | None:
+    module = vm.boot_layer.module_holding(package_of(name))
+    return None if module in vm.boot_layer.own else module
 
 
 def as_builtin(this: Instance) -> TracedLoader:
@@ -88,6 +94,7 @@ def as_builtin(this: Instance) -> TracedLoader:
 
 
 def install(vm: Machine) -> None:
+    vm.boot_layer = default_layer(vm.image)
     vm.bootstrap = TracedLoader(vm, "bootstrap", None, vm.launch.boot_class_path)
     vm.platform = TracedLoader(vm, "platform", vm.bootstrap, ())
     vm.app = TracedLoader(vm, "app", vm.platform, vm.launch.class_path)

@@ -18,10 +18,13 @@ def to_class(cls: JavaClass, referrer: JavaClass) -> Fault | None:
         return None
     if not cls.access & Access.PUBLIC:
         return Fault.PACKAGE_ACCESS
-    # The JDK arranges whatever exports its generated classes need.
-    if referrer.library or cls.module.exports(cls.package, referrer.module):
+    if referrer.library:  # the JDK arranges whatever its generated classes need
         return None
-    return Fault.NOT_EXPORTED
+    if not referrer.module.reads(cls.module):
+        return Fault.NOT_READ
+    if not cls.module.exports(cls.package, referrer.module):
+        return Fault.NOT_EXPORTED
+    return None
 
 
 def to_member(member: ClassMember, named: JavaClass, referrer: JavaClass) -> Fault | None:

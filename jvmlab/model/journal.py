@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from itertools import islice
-from typing import NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from jvmlab.classfile.attributes import constant_value, source_file
 from jvmlab.classfile.descriptors import binary_name
@@ -19,6 +19,9 @@ from jvmlab.trace.events import Details, Event, Kind, Stage, Trigger
 from jvmlab.trace.reasons import Constant, Generated
 from jvmlab.trace.record import ClassInfo, LoaderInfo, StaticInfo
 from jvmlab.trace.recording import ESSENTIAL, has_room, lines_of, may_show_error, unique_name
+
+if TYPE_CHECKING:
+    from jvmlab.trace.modules import ModuleGraph
 
 # After this many writes to one field, only the last is kept, with a count.
 WRITES_KEPT = 100
@@ -65,6 +68,7 @@ class Journal:
         self.events: list[Event] = []
         self.classes: list[ClassInfo] = []
         self.loaders: list[LoaderInfo] = []
+        self.modules: ModuleGraph | None = None
         self.dropped = 0
         self.characters = 0  # that have been printed
         self.on_write: Callable[[Field], None] | None = None

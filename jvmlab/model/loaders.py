@@ -30,6 +30,7 @@ class Loader(ABC):
         self.defined: list[JavaClass] = []
         self.loose: list[JavaClass] = []  # the hidden classes that it defined but does not keep
         self.unnamed_module = Module(None, self)
+        self.modules: dict[str, Module] = {}  # the named ones
         self.packages: dict[str, Module] = {}  # of its named modules
         runtime.loaders.append(self)
 
@@ -60,11 +61,15 @@ class Loader(ABC):
     def holds(self) -> list[Any]:
         """What stays alive as long as it does."""
         mine = [self.object] if self.has_object else []
+        mine += [module.object for module in self.modules.values()]
         return [*mine, self.parent, *self.defined, *self.namespace.values()]
 
     def peek(self, name: str) -> ClassFile | None:
         """The class file that it would find by itself, if that can be seen without loading it."""
         return None
+
+    def named_module(self, name: str) -> Module | None:
+        return self.modules.get(name)
 
     def module_of(self, package: str) -> Module:
         return self.packages.get(package, self.unnamed_module)

@@ -36,6 +36,7 @@ def snapshot(runtime: Runtime, sources: Mapping[str, str], **details: Any) -> Tr
         loaders=tuple(journal.loaders),
         classes=tuple(journal.classes),
         mentions=tuple(found),
+        modules=journal.modules,
         dropped=journal.dropped,
         **details,
     )

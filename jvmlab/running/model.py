@@ -58,6 +58,6 @@ def _run(vm: Machine, main_class: str, args: Sequence[str], leaks: bool) -> Trac
                 with suppress(Stop):  # the run's own ending is the one to report
                     vm.heap.collect()
             outcome = replace(outcome, exception=vm.uncaught)
-            return session.trace_of(vm, outcome, main_class)
+            return session.trace_of(vm, outcome, main_class or vm.main_class)
     finally:
         session.close(vm)

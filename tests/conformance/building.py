@@ -9,7 +9,8 @@ import tempfile
 from pathlib import Path
 
 from jvmlab.jdk.locate import Jdk
-from tests.conformance.case import Case
+from tests.conformance import scripts
+from tests.conformance.case import SCRIPT, Case
 
 UTF8_ENVIRONMENT = {**os.environ, "LC_ALL": "C.UTF-8"}
 
@@ -32,6 +33,8 @@ class Builder:
 
     def build(self, case: Case, work: Path) -> set[str]:
         """Fill `work`, and return the names of the case's own classes."""
+        if SCRIPT in case.files:
+            return scripts.build(case.source.decode(), work, self._run)
         with tempfile.TemporaryDirectory() as scratch:
             for name, content in case.files.items():
                 Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
@@ -58,12 +61,15 @@ class Builder:
     def _compile(self, folder: Path, out: Path, class_path: Path) -> set[str]:
         shutil.copytree(folder, out, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.java"))
         if sources := sorted(folder.rglob("*.java")):
-            self._javac = self._javac or self._start()
-            print(class_path, out, *sources, sep="\t", file=self._javac.stdin, flush=True)
-            if (reply := self._javac.stdout.readline()) != "\n":
-                raise BrokenCase(reply.replace("\t", "\n") or "javac died")
+            self._run(class_path, out, *sources)
         classes = (file.relative_to(out).with_suffix("") for file in out.rglob("*.class"))
         return {".".join(file.parts) for file in classes}
+
+    def _run(self, *request: object) -> None:
+        self._javac = self._javac or self._start()
+        print(*request, sep="\t", file=self._javac.stdin, flush=True)
+        if (reply := self._javac.stdout.readline()) != "\n":
+            raise BrokenCase(reply.replace("\t", "\n") or "javac died")
 
     def _start(self) -> subprocess.Popen[str]:
         flags = ["-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"]

@@ -1,4 +1,4 @@
-"""A conformance case, and the two forms that it has on disk."""
+"""A conformance case, and the forms that it has on disk."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from pathlib import Path
 
 CASES = Path(__file__).parent / "cases"
 MAIN = "app/Main.java"
+SCRIPT = "script"  # the one file of a case that `scripts.py` reads
 NEEDS_JDK = re.compile(rb"//\s*jdk\s*(\d+)", re.IGNORECASE)
 
 
@@ -24,28 +25,33 @@ class Case:
     @classmethod
     def read(cls, path: Path) -> Case:
         if path.is_file():
-            return cls(f"{path.parent.name}/{path.stem}", {MAIN: path.read_bytes()})
+            name = SCRIPT if path.suffix == ".script" else MAIN
+            return cls(f"{path.parent.name}/{path.stem}", {name: path.read_bytes()})
         files = sorted(file for file in path.rglob("*") if file.is_file())
         contents = {file.relative_to(path).as_posix(): file.read_bytes() for file in files}
         return cls(f"{path.parent.name}/{path.name}", contents)
 
     @property
+    def source(self) -> bytes:
+        return self.files.get(SCRIPT) or self.files[MAIN]
+
+    @property
     def oldest_jdk(self) -> int:
         """A first line such as `// jdk 21` keeps a case off older JDKs."""
-        marker = NEEDS_JDK.match(self.files[MAIN])
+        marker = NEEDS_JDK.match(self.source)
         return int(marker[1]) if marker else 0
 
     @property
     def concurrent(self) -> bool:
         """Whether the order among its classes is the scheduler's to choose."""
-        first_line = self.files[MAIN].partition(b"\n")[0]
+        first_line = self.source.partition(b"\n")[0]
         marked = re.fullmatch(rb"//(\s*jdk\s*\d+,)?\s*threads\s*", first_line, re.IGNORECASE)
         return self.name.startswith("threads/") or marked is not None
 
 
 def find(path: Path = CASES) -> Iterator[Case]:
     """The case at `path`, or all those below it."""
-    if (path / MAIN).is_file() or (path.suffix == ".java" and path.is_file()):
+    if (path / MAIN).is_file() or (path.suffix in (".java", ".script") and path.is_file()):
         yield Case.read(path)
     elif path.is_dir():
         for child in sorted(path.iterdir()):

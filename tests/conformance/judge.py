@@ -14,10 +14,11 @@ from jvmlab.jdk.cache import cache_dir
 from jvmlab.jdk.locate import Jdk
 from tests.conformance.building import Builder
 from tests.conformance.case import Case
-from tests.conformance.observing import Observation, on_hotspot, on_model
+from tests.conformance.observing import Observation, command_of, on_hotspot, on_model
 
 ASPECTS = ("output", "init", "load")
-HARNESS = ("Compiler.java", "building.py", "observing.py")  # a change to these empties the cache
+# A change to one of these empties the cache.
+HARNESS = ("Compiler.java", "building.py", "scripts.py", "observing.py")
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,8 @@ class Verdict:
 
     def __str__(self) -> str:
         lines = [f"{aspect}: {text}" for aspect, text in self.differences.items()]
-        lines.append(f"again: cd {self.work} && jvmlab run -cp app Main")
+        command = " ".join(command_of(self.work))
+        lines.append(f"again: cd {self.work} && jvmlab run {command}")
         if self.stderr:
             lines += ["the model's stderr:", self.stderr[-3000:]]
         return "\n".join(lines)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import os
 import re
 import shutil
 import subprocess
@@ -14,12 +15,17 @@ from pathlib import Path
 
 from jvmlab.jdk.launch import Launch, Limits
 from jvmlab.jdk.locate import Jdk
+from jvmlab.running.arguments import parse
+from jvmlab.running.options import Command, Options
 from jvmlab.trace.events import Kind
 from jvmlab.trace.record import Ending, Trace
 from tests.conformance.building import UTF8_ENVIRONMENT, BrokenCase
+from tests.conformance.scripts import COMMAND
 
-ADDRESS = re.compile(r"(?<=@)[0-9a-f]{1,8}\b|0x[0-9a-f]{8,16}")
+ADDRESS = re.compile(r"(?<=@)(0x)?[0-9a-f]{1,8}\b|0x[0-9a-f]{8,16}")
 UNCAUGHT = ("Exception in thread", "Caused by:")
+# HotSpot names the two modules of a split package in an order that changes from run to run.
+EITHER_ORDER = re.compile(r"(?:(?<=in both module )|(?<=Modules ))(\S+) and (?:module )?(\S+)")
 SECONDS = 60
 LIMITS = Limits(events=None)
 
@@ -32,9 +38,12 @@ class Observation:
     stderr: str
 
     @classmethod
-    def of(cls, stdout, stderr, ending, init, load, own) -> Observation:
+    def of(cls, stdout, stderr, ending, init, load, own, work, directory) -> Observation:
         stdout, stderr = (data.decode("utf-8", "replace") for data in (stdout, stderr))
         uncaught = [line for line in stderr.splitlines() if line.startswith(UNCAUGHT)]
+        if (work / COMMAND).exists():
+            stdout, stderr = (_repeatable(text, directory) for text in (stdout, stderr))
+            uncaught = stderr.splitlines()
         return cls(
             [ADDRESS.sub("#", line) for line in (*stdout.splitlines(), *uncaught, ending)],
             [name for name in init if name in own],
@@ -42,6 +51,19 @@ class Observation:
             [name for name in dict.fromkeys(load) if name in own],
             stderr,
         )
+
+
+def _repeatable(text: str, directory: Path) -> str:
+    for spelling in (directory.as_posix(), str(directory)):
+        text = text.replace(spelling, "/WORK")
+    return EITHER_ORDER.sub(lambda found: " and ".join(sorted(found.groups())), text)
+
+
+def command_of(work: Path) -> list[str]:
+    """What follows `java`."""
+    file = work / COMMAND
+    words = file.read_text("utf-8").split() if file.exists() else ["-cp", "app", "Main"]
+    return [word.replace(":", os.pathsep) for word in words]
 
 
 @contextmanager
@@ -56,7 +78,7 @@ def on_hotspot(jdk: Jdk, work: Path, own: set[str]) -> Observation:
     with _copy_of(work) as directory:
         try:
             done = subprocess.run(
-                [jdk.tool("java"), "-Xint", logging, "-cp", "app", "Main"],
+                [jdk.tool("java"), "-Xint", logging, *command_of(work)],
                 cwd=directory,
                 env=UTF8_ENVIRONMENT,
                 stdin=subprocess.DEVNULL,
@@ -67,10 +89,14 @@ def on_hotspot(jdk: Jdk, work: Path, own: set[str]) -> Observation:
         except subprocess.TimeoutExpired:
             raise BrokenCase(f"no end on HotSpot in {SECONDS} s") from None
         log = (directory.parent / "log").read_text("utf-8", "replace")
-    init = re.findall(r"^\d+ Initializing '([^']+)'", log, re.MULTILINE)
-    load = re.findall(r"^(\S+) source: ", log, re.MULTILINE)
-    init = [name.replace("/", ".") for name in init]
-    return Observation.of(done.stdout, done.stderr, f"exit {done.returncode}", init, load, own)
+        init = re.findall(r"^\d+ Initializing '([^']+)'", log, re.MULTILINE)
+        load = re.findall(r"^(\S+) source: ", log, re.MULTILINE)
+        init, ending = [name.replace("/", ".") for name in init], f"exit {done.returncode}"
+        return Observation.of(done.stdout, done.stderr, ending, init, load, own, work, directory)
+
+
+def _entries(paths: tuple[str, ...]) -> list[str]:
+    return [entry for path in paths for entry in path.split(os.pathsep)]
 
 
 def on_model(jdk: Jdk, work: Path, own: set[str]) -> Observation:
@@ -82,14 +108,24 @@ def on_model(jdk: Jdk, work: Path, own: set[str]) -> Observation:
 def on_engine(run_main: Callable[..., Trace], jdk: Jdk, work: Path, own: set[str]) -> Observation:
     streams = {"out": bytearray(), "err": bytearray()}
     with _copy_of(work) as directory:
+        options = parse(Command.RUN, command_of(work), Options())
         launch = Launch(
-            class_path=(directory / "app",),
+            class_path=tuple(directory / entry for entry in _entries(options.class_path)),
+            module_path=tuple(map(Path, _entries(options.module_path))),
+            main_module=options.main_module,
+            add_modules=options.added_modules,
+            add_reads=options.add_reads,
+            add_exports=options.add_exports,
+            add_opens=options.add_opens,
+            properties=dict(options.properties),
             directory=directory,
             limits=LIMITS,
             stdin=io.BytesIO(),
             write=lambda stream, data: streams[stream].extend(data),
         )
-        trace = run_main(jdk, launch, "Main", [])
+        trace = run_main(
+            jdk, launch, "".join(options.words) or options.main_in_module, options.args
+        )
     outcome = trace.outcome
     if outcome.ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt
@@ -100,4 +136,4 @@ def on_engine(run_main: Callable[..., Trace], jdk: Jdk, work: Path, own: set[str
         [event.class_name for event in trace.events if event.kind is kind]
         for kind in (Kind.INITIALIZE, Kind.LOAD)
     )
-    return Observation.of(streams["out"], streams["err"], ending, init, load, own)
+    return Observation.of(streams["out"], streams["err"], ending, init, load, own, work, directory)

@@ -19,7 +19,7 @@ LOOPS = "".join(f"for (int i{n} = 0; i{n} < {1 + (n % 6 == 0)}; i{n}++)\n" for n
 NESTED = f"""public class Main {{ public static synchronized void main(String[] args) {{
     try {{ {LOOPS} System.out.println(i24); }} finally {{ System.out.println(); }} }} }}"""
 CASES = [
-    *case.find(),
+    *(each for each in case.find() if case.MAIN in each.files),
     *(case.Case.of(f"random/methods-{seed}", program(seed)) for seed in range(8)),
     case.Case.of("random/nested", NESTED),
 ]

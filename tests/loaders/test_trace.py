@@ -1,7 +1,6 @@
 """What the trace says of the JDK's dealings with loaders, and what it leaves out."""
 
 from jvmlab.trace.events import Kind
-from jvmlab.trace.record import Ending
 from tests.conformance.case import CASES, Case
 from tests.loaders.running import traced
 
@@ -57,15 +56,3 @@ def test_the_library_keeps_its_own_lookups_to_itself(judge):
             "java.lang.String",
             "java.lang.Exception",
         }
-
-
-def test_a_layer_of_the_programs_own_is_refused(judge):
-    case = program("""
-        var none = java.lang.module.ModuleFinder.of();
-        var layer = ModuleLayer.boot();
-        layer.defineModulesWithOneLoader(
-            layer.configuration().resolve(none, none, java.util.Set.of()), null);
-    """)
-    outcome = traced(judge, case).outcome
-    assert outcome.ending is Ending.UNSUPPORTED
-    assert "named modules" in outcome.message

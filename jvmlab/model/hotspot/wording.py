@@ -8,15 +8,17 @@ from jvmlab.classfile.structure import Access
 from jvmlab.model.classes import ClassMember, Field, JavaClass, Method
 from jvmlab.model.hotspot import failed_calls
 from jvmlab.model.loaders import Loader
+from jvmlab.model.modules import Module
 from jvmlab.trace.events import Failure, Location
 
 VIOLATION = "loader constraint violation"
 
 
 def _home(cls: JavaClass, parent: bool = False) -> str:
-    module = cls.element.module.name
-    loader = cls.loader
-    text = f"{f'module {module}' if module else 'unnamed module'} of loader {loader.name_and_id}"
+    module, loader = cls.element.module, cls.loader
+    version = f"@{module.version}" if not module.of_jdk and module.version else ""
+    name = f"module {module.name}{version}" if module.name else "unnamed module"
+    text = f"{name} of loader {loader.name_and_id}"
     if parent and not loader.built_in and loader.parent:
         text += f", parent loader {loader.parent.name_and_id}"
     return text
@@ -41,14 +43,21 @@ def _modifiers(access: int, *flags: int) -> str:
     return "".join(words.get(flag, "private ") for flag in flags if access & flag)
 
 
-def _unexported(cls: JavaClass, referrer: JavaClass) -> str:
-    unnamed = f"unnamed module @0x{id(referrer.module) >> 4 & 0x7FFFFFFF:08x}"
-    module = cls.module.name
-    reader = f"module {referrer.module.name}" if referrer.module.name else unnamed
+def _module(module: Module) -> str:
+    if module.name:
+        return f"module {module.name}"
+    return f"unnamed module @0x{id(module) >> 4 & 0x7FFFFFFF:08x}"
+
+
+def _across_modules(cls: JavaClass, referrer: JavaClass) -> str:
+    holder, reader = _module(cls.module), _module(referrer.module)
+    if referrer.module.reads(cls.module):
+        because = f"{holder} does not export {binary_name(cls.package)} to {reader}"
+    else:
+        because = f"{reader} does not read {holder}"
     return (
         f"class {referrer.binary_name} (in {reader}) cannot access class {cls.binary_name} "
-        f"(in module {module}) because module {module} does not export "
-        f"{binary_name(cls.package)} to {reader}"
+        f"(in {holder}) because {because}"
     )
 
 
@@ -122,7 +131,7 @@ class Wording:
         relation = "superinterface" if parent.is_interface else "superclass"
         if parent.access & Access.PUBLIC:
             check = "check" if parent.is_interface else "access check"
-            return f"{relation} {check} failed: {_unexported(parent, cls)}"
+            return f"{relation} {check} failed: {_across_modules(parent, cls)}"
         abstract = "abstract " if parent.kind == "abstract class" else ""
         return (
             f"class {cls.binary_name} cannot access its {abstract}{relation} "
@@ -190,11 +199,29 @@ class Wording:
             f"{parent.binary_name} {differ} {_places_with_parents(owner, parent)}"
         )
 
+    # Modules.
+
+    def module_exists(self, module: str) -> str:
+        return f"Module {module} is already defined"
+
+    def package_taken(self, package: str, module: str, holder: str | None) -> str:
+        where = f"another module, {holder}," if holder else "the unnamed module"
+        return (
+            f"Package {package} for module {module} is already in {where} "
+            "defined to the class loader"
+        )
+
+    def prohibited_module_package(self, loader: Loader, package: str) -> str:
+        return (
+            f"Class loader (instance of): {loader.name_and_id} tried to define prohibited "
+            f"package name: {binary_name(package)}"
+        )
+
     # Resolution and access control.
 
     def inaccessible_class(self, cls: JavaClass, referrer: JavaClass) -> str:
         if cls.access & Access.PUBLIC:
-            return _unexported(cls, referrer)
+            return _across_modules(cls, referrer)
         places = _places(cls, referrer)
         return (
             f"failed to access class {cls.binary_name} from class {referrer.binary_name} {places}"

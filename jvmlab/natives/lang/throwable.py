@@ -51,10 +51,10 @@ def describe_frame(vm: Machine, element: Value, frame: Frame) -> Value:
     element.fileName = vm.string(source_file(owner.file))
     element.lineNumber = -1 if line is None else line
     element.moduleName = vm.string(module.name if vm.launch.layout == "modules" else None)
-    element.moduleVersion = vm.string(module.info().version if module.info else None)
+    element.moduleVersion = vm.string(module.version)
     if not loader.built_in:
         element.classLoaderName = loader.object.name
     elif loader is not vm.bootstrap:
         element.classLoaderName = vm.intern(loader.name)
-    element.format = _BUILTIN_LOADER * loader.built_in | _JDK_MODULE * bool(module.info)
+    element.format = _BUILTIN_LOADER * loader.built_in | _JDK_MODULE * module.of_jdk
     return element

@@ -8,7 +8,7 @@ from jvmlab.classfile.descriptors import internal_name, package_of
 from jvmlab.engine.bodies import BYTECODE, lazy_field, native, shortcut
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import Instance, optional_text, text_of
-from jvmlab.loaders.builtin import LOADERS, SYSTEM_LOADER, BuiltinLoader, module_holding
+from jvmlab.loaders.builtin import LOADERS, SYSTEM_LOADER, BuiltinLoader
 from jvmlab.loaders.jdk8 import EXTENSION
 from jvmlab.loaders.traced import as_builtin
 from jvmlab.model.runtime import Value
@@ -73,7 +73,7 @@ def find_class_in_module(vm: Machine, this: Value, module: Value, name: Value) -
     """Called by `Class.forName(module, name)` and by the search for `package-info`."""
     loader = as_builtin(this)
     wanted = internal_name(text_of(name))
-    if module_holding(vm, package_of(wanted)) != optional_text(module):
+    if vm.boot_layer.module_holding(package_of(wanted)) != optional_text(module):
         return None
     return vm.mirror(loader.find_in_modules(wanted) if module else loader.find_class(wanted))
 
@@ -109,7 +109,7 @@ def _system_packages(vm: Machine) -> dict[str, str]:
     """Where each package of the bootstrap loader is from."""
     found = dict.fromkeys(_ALWAYS_LOADED, "jrt:/java.base")
     for cls in vm.bootstrap.defined:
-        if place := f"jrt:/{cls.module.name}" if cls.module.info else cls.origin:
+        if place := f"jrt:/{cls.module.name}" if cls.module.of_jdk else cls.origin:
             found.setdefault(cls.package, place)
     return found
 
@@ -127,7 +127,7 @@ def system_package_location(vm: Machine, name: Value) -> Value:
 @native(f"{EXTENSION}.findInstalled")
 def find_installed(vm: Machine, this: Instance, name: Value) -> Value:
     wanted = internal_name(text_of(name))
-    installed = this._loader is vm.platform and vm.platform.module_of(package_of(wanted)).info
+    installed = this._loader is vm.platform and vm.platform.module_of(package_of(wanted)).of_jdk
     return vm.mirror(as_builtin(this).find_in_modules(wanted)) if installed else None
 
 

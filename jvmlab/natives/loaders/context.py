@@ -55,6 +55,5 @@ def _taker(vm: Machine) -> Method | None:
 
 def _is_public(method: Method) -> bool:
     owner = method.owner
-    info = owner.module.info
-    exported = info is not None and owner.package.startswith(("java/", "javax/", "org/"))
+    exported = owner.module.of_jdk and owner.package.startswith(("java/", "javax/", "org/"))
     return exported and bool(owner.access & method.access & Access.PUBLIC)

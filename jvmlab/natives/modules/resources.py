@@ -1,4 +1,4 @@
-"""The resources in the JDK's modules, as the built-in loaders find them."""
+"""The resources in the boot layer's modules, as the built-in loaders find them."""
 
 from __future__ import annotations
 
@@ -6,30 +6,36 @@ import os
 import re
 from functools import lru_cache
 
-from jvmlab.classfile.descriptors import package_of
+from jvmlab.classfile.descriptors import internal_name, package_of
+from jvmlab.classfile.module_info import ModuleInfo
 from jvmlab.engine.bodies import BYTECODE, native, shortcut
 from jvmlab.engine.host import to_host, to_java
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import Instance, text_of
-from jvmlab.jdk import boot_layer
 from jvmlab.jdk.image import Image
 from jvmlab.jdk.places import Folder
-from jvmlab.loaders.builtin import module_holding, owner_of
+from jvmlab.loaders.builtin import owner_of
 from jvmlab.loaders.code_source import new_url
+from jvmlab.loaders.modules import in_hash_order
 from jvmlab.loaders.traced import as_builtin
 from jvmlab.model.runtime import Value
 from jvmlab.natives.misc.memory import add_block
 
 _BUILTIN, _STRING = "jdk/internal/loader/BuiltinClassLoader", "Ljava/lang/String;"
 _CLASS_FILE = re.compile(r"([\w$]+/)*[\w$]+\.class", re.ASCII)
+_TABLE_ENTRIES = 32  # for which a built-in loader's table of modules is made
 
 
-def _read(vm: Machine, loader: Instance, module: str, name: str) -> bytes | None:
-    return vm.image.read(module, name) if owner_of(vm, module) is loader._loader else None
+def _url(vm: Machine, loader: Instance, module: str, name: str) -> Value:
+    if not _defines(vm, loader, module):
+        return None
+    if module in vm.boot_layer.own:
+        return owner_of(vm, module).contents_of(module).url(name)
+    return None if vm.image.read(module, name) is None else new_url(vm, f"jrt:/{module}/{name}")
 
 
-def _url(vm: Machine, module: str, name: str) -> Value:
-    return new_url(vm, f"jrt:/{module}/{name}")
+def _defines(vm: Machine, loader: Instance, module: str) -> bool:
+    return vm.boot_layer.holds(module) and owner_of(vm, module) is loader._loader
 
 
 @shortcut(
@@ -39,16 +45,19 @@ def _url(vm: Machine, module: str, name: str) -> Value:
 def find_in_module(vm: Machine, this: Value, module: Value, name: Value) -> Value:
     if module is None:
         return BYTECODE
-    place = text_of(module), text_of(vm.not_null(name))
-    return None if _read(vm, this, *place) is None else _url(vm, *place)
+    return _url(vm, this, text_of(module), text_of(vm.not_null(name)))
 
 
 @shortcut(f"{_BUILTIN}.findResourceAsStream")
 def open_in_module(vm: Machine, this: Value, module: Value, name: Value) -> Value:
     if module is None:
         return BYTECODE
-    data = _read(vm, this, text_of(module), text_of(vm.not_null(name)))
-    if data is None:
+    holder, text = text_of(module), text_of(vm.not_null(name))
+    if not _defines(vm, this, holder):
+        return None
+    if holder in vm.boot_layer.own:
+        return owner_of(vm, holder).contents_of(holder).open(text)
+    if (data := vm.image.read(holder, text)) is None:
         return None
     return vm.new("java/io/ByteArrayInputStream", "([B)V", vm.primitives("B", data))
 
@@ -56,25 +65,29 @@ def open_in_module(vm: Machine, this: Value, module: Value, name: Value) -> Valu
 @native(f"{_BUILTIN}.findMiscResource")
 def find_in_any_module(vm: Machine, this: Value, name: Value) -> Value:
     """The JDK's table of packages is empty, so it comes here for the names in packages too."""
-    text = text_of(name)
-    package = package_of(text)
-    modules: tuple[str, ...] = ()
-    if module := module_holding(vm, package):
-        # A module hides the resources in its packages, except class files.
-        if text.endswith(".class") or boot_layer.info_of(vm.image, module).opens.get(package) == []:
-            modules = (module,)
+    layer, text = vm.boot_layer, text_of(name)
+    package = "" if text.endswith("/") else internal_name(package_of(text))
+    if holder := layer.module_holding(package):
+        url = _url(vm, this, holder, text)
+        found = [url] if url and _is_public(layer.info(holder), package, url) else []
     else:
-        modules = _modules_with(vm.image, text)
+        modules = (*_modules_with(vm.image, layer.jdk, text), *layer.own)
+        found = [_url(vm, this, each, text) for each in in_hash_order(modules, _TABLE_ENTRIES)]
     urls = vm.new("java/util/ArrayList")
-    for module in modules:
-        if _read(vm, this, module, text) is not None:
-            vm.call(urls, "add(Ljava/lang/Object;)Z", _url(vm, module, text))
+    for url in filter(None, found):
+        vm.call(urls, "add(Ljava/lang/Object;)Z", url)
     return urls
 
 
+def _is_public(info: ModuleInfo, package: str, url: Value) -> bool:
+    """A module hides the files in its packages, but for classes, unless it opens them to all."""
+    is_open = info.is_open or info.is_automatic or info.opens.get(package) == []
+    return is_open or text_of(url.file).endswith((".class", "/"))
+
+
 @lru_cache(maxsize=256)
-def _modules_with(image: Image, name: str) -> tuple[str, ...]:
-    return tuple(each for each in boot_layer.modules(image) if image.read(each, name) is not None)
+def _modules_with(image: Image, modules: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(each for each in modules if image.read(each, name) is not None)
 
 
 @shortcut("java/lang/ClassLoader.getResourceAsStream")
@@ -84,7 +97,7 @@ def open_class_file(vm: Machine, this: Instance, name: Value) -> Value:
     if loader is None or name is None or not _sees_only_its_class_path(vm):
         return BYTECODE
     text = text_of(name)
-    if not _CLASS_FILE.fullmatch(text) or module_holding(vm, package_of(text)):
+    if not _CLASS_FILE.fullmatch(text) or vm.boot_layer.module_holding(package_of(text)):
         return BYTECODE
     place = next(loader.class_path.places(), None)
     if not isinstance(place, Folder):
@@ -100,7 +113,8 @@ def open_class_file(vm: Machine, this: Instance, name: Value) -> Value:
 def _sees_only_its_class_path(vm: Machine) -> bool:
     url = vm.bootstrap.namespace.get("java/net/URL")
     has_own_handlers = url is not None and vm.static(url.name, "factory").value is not None
-    return not (has_own_handlers or vm.launch.boot_class_path or vm.launch.layout == "jdk8")
+    has_others = vm.launch.boot_class_path or vm.boot_layer.own or vm.launch.layout == "jdk8"
+    return not (has_own_handlers or has_others)
 
 
 @native("jdk/internal/jimage/NativeImageBuffer.getNativeMap")

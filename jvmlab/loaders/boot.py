@@ -1,0 +1,79 @@
+"""What the JDK does before it loads the main class: it makes the boot layer, and adds to it."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import replace
+
+from jvmlab.engine.console import Console
+from jvmlab.engine.machine import Machine
+from jvmlab.engine.stops import Stop
+from jvmlab.jdk.image import INCUBATOR
+from jvmlab.loaders.resolver import resolve
+from jvmlab.model.modules import check_package_names
+from jvmlab.model.runtime import Thrown
+from jvmlab.trace.events import Failure
+from jvmlab.trace.record import Ending, Outcome
+
+_BOOTSTRAP = "jdk/internal/module/ModuleBootstrap"
+
+
+def make_boot_layer(vm: Machine) -> None:
+    """With no options for modules, the default layer stands, and there is nothing to do."""
+    launch = vm.launch
+    if resolves := launch.module_path or launch.main_module or launch.add_modules:
+        _resolve(vm)
+    if resolves or launch.add_reads:
+        from jvmlab.loaders.layers import record_boot_layer
+
+        record_boot_layer(vm)
+    if launch.add_reads or launch.add_exports or launch.add_opens:
+        _add_edges(vm)
+
+
+def set_property(vm: Machine, key: str, value: str) -> None:
+    vm.call_static("java/lang/System", "setProperty", vm.string(key), vm.string(value))
+
+
+def _resolve(vm: Machine) -> None:
+    layer = resolve(vm)
+    if isinstance(layer, Failure):
+        raise _failed(vm, layer)
+    try:
+        check_package_names(vm.app, layer.own_packages)
+    except Thrown as thrown:
+        failure = vm.failure(thrown.throwable)
+        raise _failed(vm, replace(failure, type="java.lang.LayerInstantiationException")) from None
+    vm.boot_layer = layer
+    if vm.launch.module_path:
+        set_property(vm, "jdk.module.path", os.pathsep.join(map(str, vm.launch.module_path)))
+    if vm.launch.main_module:
+        set_property(vm, "jdk.module.main", vm.launch.main_module)
+    if incubating := [name for name in layer.jdk if name.startswith(INCUBATOR)]:
+        console = vm.service(Console)
+        names = ", ".join(incubating)
+        console.print("err", f"WARNING: Using incubator modules: {names}{console.newline}")
+
+
+def _failed(vm: Machine, failure: Failure) -> Stop:
+    from jvmlab.loaders.layers import record_no_layer
+
+    vm.uncaught = failure
+    record_no_layer(vm)
+    lines = ["Error occurred during initialization of boot layer", str(failure)]
+    lines += [f"Caused by: {failure.cause}"] if failure.cause else []
+    console = vm.service(Console)
+    console.print("out", "".join(line + console.newline for line in lines))
+    return Stop(Outcome(Ending.LAUNCH_FAILED, 1))
+
+
+def _add_edges(vm: Machine) -> None:
+    """`java` hands these options to the JDK's code as properties, which that code removes."""
+    launch = vm.launch
+    given = {"reads": launch.add_reads, "exports": launch.add_exports, "opens": launch.add_opens}
+    for kind, values in given.items():
+        for number, value in enumerate(values):
+            set_property(vm, f"jdk.module.add{kind}.{number}", str(value))
+    layer = vm.static("java/lang/System", "bootLayer").value
+    vm.call_static(_BOOTSTRAP, "addExtraReads", layer)
+    vm.call_static(_BOOTSTRAP, "addExtraExportsAndOpens", layer)
