@@ -87,11 +87,17 @@ class Finder:
             loader: int | None = owners.get(image.loader_names.get(module, ""), APP)
             if self._trace.layout == "jdk8":
                 loader = BOOTSTRAP
-            elif not boot_layer.holds(image, module):
+            elif not self._is_resolved(module):
                 loader = None
             yield self._described(Copy(name, module, loader, in_jdk=True), file, None)
         elif name.startswith("jdk.incubator.") and image.read(package, f"{internal}.class"):
             yield Copy(name, package, in_jdk=True)  # an incubating module has its package's name
+
+    def _is_resolved(self, module: str) -> bool:
+        graph = self._trace.modules
+        if graph and graph.layers:
+            return module in graph.layers[0].jdk
+        return boot_layer.holds(self._image, module)
 
     def _copy(self, name: str, listing: Listing, file: str, loader: int | None) -> Copy:
         copy = Copy(name, listing.place.name, loader, in_folder=listing.is_folder)

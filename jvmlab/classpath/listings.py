@@ -21,7 +21,7 @@ from jvmlab.jdk.jars import Jar, local_jar
 from jvmlab.jdk.manifest import parse_manifest
 from jvmlab.jdk.places import Entry, Folder, Place
 from jvmlab.trace.findings import BadPath, Flaw
-from jvmlab.trace.record import BOOTSTRAP, LoaderInfo
+from jvmlab.trace.record import BOOTSTRAP, Trace
 
 MOST_FILES = 5_000  # that are listed of one folder, those nearest to its top
 MOST_CLASSES = 20_000  # of one entry, that are read in search of a provider
@@ -105,14 +105,20 @@ class Listing:
 class Listings:
     """It opens only local files, and `cleanup` closes them."""
 
-    def __init__(
-        self, loaders: Sequence[LoaderInfo], directory: Path, feature: int, cleanup: ExitStack
-    ) -> None:
+    def __init__(self, trace: Trace, directory: Path, feature: int, cleanup: ExitStack) -> None:
         self._directory, self._feature, self._cleanup = directory, feature, cleanup
         self.bad_paths: list[BadPath] = []
         self.on_paths: list[tuple[int, Listing]] = []  # each with its loader
         known: dict[tuple[str, ...], list[Listing]] = {}  # many loaders may have one path
-        for loader, info in enumerate(loaders):
+        for layer in trace.modules.layers if trace.modules else ():
+            for module in layer.modules:  # a loader looks in its modules before its path
+                key = "module", module.declaration.location or "\0"
+                if key not in known:
+                    home = self.local(key[1])
+                    listing = self.open(home) if home else None
+                    known[key] = [listing] if listing else []
+                self.on_paths += ((module.loader, listing) for listing in known[key])
+        for loader, info in enumerate(trace.loaders):
             if info.path not in known:
                 known[info.path] = self._open_path(loader, info.path)
             self.on_paths += ((loader, listing) for listing in known[info.path])
@@ -137,6 +143,17 @@ class Listings:
                 self.bad_paths.append(BadPath(str(entry), Flaw.DAMAGED, loader, named_by))
         return [Listing(p, self._feature) for p in places if os.path.exists(p.name)]
 
+    def open(self, entry: Path) -> Listing | None:
+        """A folder, or a jar without those that its manifest names."""
+        with suppress(JvmlabError, OSError):
+            if entry.is_dir():
+                return Listing(Folder(entry), self._feature)
+            if entry.is_file():
+                jar = local_jar(entry, self._feature, follow_links=False)
+                self._cleanup.callback(jar.close)
+                return Listing(jar, self._feature)
+        return None
+
     def local(self, spelt: str) -> Path | None:
         """The file that an entry or a class's origin stands for, if it stands for one."""
         path = re.sub(r"^(?:jar:)?file:(?://(?=/))?|!/$", "", spelt)
@@ -160,14 +177,8 @@ class Listings:
         for folder in dict.fromkeys(Path(e.place.name).parent for e in self.entries):
             with suppress(OSError):
                 files += (folder / name for name in _jars(sorted(os.listdir(folder))))
-        found = []
-        for file in [each for each in dict.fromkeys(files) if self.is_off_paths(each)][:MOST_JARS]:
-            with suppress(JvmlabError):
-                if file.is_file():
-                    jar = local_jar(file, self._feature, follow_links=False)
-                    found.append(Listing(jar, self._feature))
-                    self._cleanup.callback(jar.close)
-        return found
+        loose = [each for each in dict.fromkeys(files) if self.is_off_paths(each)][:MOST_JARS]
+        return [each for each in map(self.open, loose) if each and not each.is_folder]
 
     def is_off_paths(self, entry: Path) -> bool:
         return os.path.realpath(entry) not in self._real_paths

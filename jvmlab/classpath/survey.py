@@ -19,6 +19,7 @@ from jvmlab.classfile.descriptors import binary_name, internal_name
 from jvmlab.classpath import needs
 from jvmlab.classpath.copies import Finder
 from jvmlab.classpath.listings import Listing, Listings, missing
+from jvmlab.classpath.module_survey import ModuleSurvey
 from jvmlab.jdk.image import image_of
 from jvmlab.jdk.locate import Jdk
 from jvmlab.trace.events import Kind
@@ -50,23 +51,34 @@ def with_findings(
 ) -> Trace:
     """`directory` is the program's current directory."""
     asked, notebook_dir = Questions(trace), notebook and notebook.folder
-    if not (asked.classes or asked.services or asked.files or asked.awaited):
+    is_missed = bool(asked.classes or asked.services or asked.modules)
+    if not (is_missed or asked.files or asked.awaited or trace.modules):
         return trace
     release = re.match(r"\d+", trace.java_version)  # a recorded JVM may be of another JDK
     feature = int(release[0]) if release else jdk.feature
     with ExitStack() as cleanup:
-        listings = Listings(trace.loaders, directory, feature, cleanup)
+        listings = Listings(trace, directory, feature, cleanup)
         finder = Finder(trace, listings, image_of(jdk.home), feature, asked.members)
-        copies = (c for name in asked.classes for c in finder.copies(name, asked.is_pressing))
+        modules = ModuleSurvey(trace, listings, image_of(jdk.home), is_missed and asked.is_pressing)
+        copies = [
+            modules.with_module(copy)
+            for name in asked.classes
+            for copy in _all_copies(name, finder, modules, asked.is_pressing)
+            if not _is_private(copy, notebook)
+        ]
+        of_jdk = (copy.entry for copy in copies if copy.in_jdk and copy.loader is None)
         lost = (_lost(path, listings, directory, notebook_dir) for path in asked.files)
         findings = Findings(
             directory=str(directory),
             start=Start.NOTEBOOK if notebook_dir else Start.JAR if by_jar else Start.CLASS,
             names=(*asked.classes, *asked.services),
             cells=str(notebook.classes) if notebook else "",
-            copies=tuple(copy for copy in copies if not _is_private(copy, notebook)),
+            copies=tuple(copies),
+            modules=tuple(modules.found({*asked.modules, *of_jdk}, asked.services, copies)),
+            hidden=tuple(modules.hidden()),
             bad_paths=tuple(_placed(bad, directory, notebook_dir) for bad in listings.bad_paths)
-            + tuple(filter(None, lost)),
+            + tuple(filter(None, lost))
+            + tuple(modules.bad_entries()),
             needs=tuple(dict.fromkeys(_needs(trace, asked, finder, feature))),
             lambdas=tuple(
                 body
@@ -78,11 +90,17 @@ def with_findings(
                 provider
                 for service in asked.services
                 for provider in islice(
-                    _providers(service, listings, asked.has_reports), _MOST_PROVIDERS
+                    _providers(service, listings, modules, asked.has_reports), _MOST_PROVIDERS
                 )
             ),
         )
     return replace(trace, findings=findings)
+
+
+def _all_copies(name: str, finder: Finder, modules: ModuleSurvey, look_nearby: bool) -> list[Copy]:
+    found = list(finder.copies(name, look_nearby))
+    entries = {copy.entry for copy in found if not copy.obstacle}
+    return found + [copy for copy in modules.unresolved_copies(name) if copy.entry not in entries]
 
 
 def _is_private(copy: Copy, notebook: Notebook | None) -> bool:
@@ -105,7 +123,9 @@ def _needs(trace: Trace, asked: Questions, finder: Finder, feature: int) -> Iter
         yield from found[:_MOST_NEEDS]
 
 
-def _providers(service: str, listings: Listings, thorough: bool) -> Iterator[Provider]:
+def _providers(
+    service: str, listings: Listings, modules: ModuleSurvey, thorough: bool
+) -> Iterator[Provider]:
     usual = services_file(service)
     places: list[tuple[int | None, Listing]] = [*listings.on_paths]
     places += ((None, each) for each in listings.jars_nearby)
@@ -120,7 +140,11 @@ def _providers(service: str, listings: Listings, thorough: bool) -> Iterator[Pro
             yield from _lines(
                 Provider(service, "", listing.place.name, file, 0, loader), listing, file
             )
-    for loader, listing in listings.on_paths if thorough else ():
+    # A module that does not say what it provides is as a rule not even resolved.
+    of_modules = [(None, listing) for listing in modules.on_module_path()]
+    for loader, listing in (
+        (*listings.on_paths, *of_modules) if thorough or modules.has_layers else ()
+    ):
         for name in islice(listing.implementations(internal_name(service)), 4):
             unlisted = Provider(service, binary_name(name), listing.place.name, "", 0, loader)
             yield unlisted

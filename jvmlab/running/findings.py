@@ -15,8 +15,11 @@ _MOST_KEPT = 2**20  # bytes of each stream
 
 
 def shows_trouble(trace: Trace) -> bool:
-    """A quick test, with no further import, of whether there can be anything to explain."""
-    return bool(trace.outcome.exception or trace.outcome.message) or any(
+    """A quick test, with no further import, of whether there can be anything to explain.
+
+    With modules there always can: they may hide a class or a provider without any error.
+    """
+    return bool(trace.outcome.exception or trace.outcome.message or trace.modules) or any(
         event.error or event.kind is Kind.MISS or (event.text and may_show_error(event.text))
         for event in trace.events
     )
@@ -51,4 +54,9 @@ class Untraced:
             LoaderInfo(name, "", number - 1 if number else None, tuple(map(str, paths[number])))
             for number, name in enumerate(("bootstrap", "platform", "app"))
         )
-        return replace(trace, loaders=tuple(loaders), events=output_events(self._kept))
+        trace = replace(trace, loaders=tuple(loaders), events=output_events(self._kept))
+        if self._launch.module_path or self._launch.main_module or self._launch.add_modules:
+            from jvmlab.jdk.module_graph import graph_of
+
+            return replace(trace, modules=graph_of(self._launch))
+        return trace

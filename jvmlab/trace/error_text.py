@@ -112,13 +112,6 @@ def missing_file(error: Failure) -> str | None:
     return error.message if error.type.endswith(".NoSuchFileException") else None
 
 
-def closed_package(error: Failure) -> tuple[str, str, str] | None:
-    """The module, "open" or "export", and the package that is kept from the class path."""
-    pattern = r'module (\S+) does not "?(open|export)s? (\S+?)"? to unnamed module'
-    found = re.search(pattern, first_line(error)[:_LONGEST_LINE])
-    return found and (found[1], found[2], found[3])
-
-
 def class_versions(error: Failure) -> tuple[int, int] | None:
     """The Java release of a class file that is too new, and that of the JVM."""
     pattern = r"\(class file version (\d+)\.\d+\).* up to (\d+)\."

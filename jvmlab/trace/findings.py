@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from jvmlab.trace.events import Location
+from jvmlab.trace.modules import Declaration
 from jvmlab.trace.record import Trace
 
 
@@ -46,6 +47,7 @@ class Copy:
     supertypes: tuple[str, ...] = ()  # all of them, as far as they were found
     members: tuple[MemberInfo, ...] = ()  # its own and inherited ones, of the names in errors
     uses: tuple[MemberInfo, ...] = ()  # its references to members of those names
+    module: str | None = None  # the resolved module of the program's that has its package
 
 
 class Flaw(StrEnum):
@@ -53,6 +55,7 @@ class Flaw(StrEnum):
     FOREIGN = "foreign"  # missing, and spelt as on another machine
     DAMAGED = "damaged"  # a file that Java cannot open as a jar
     BESIDE_NOTEBOOK = "beside notebook"  # missing from the current directory, but not from there
+    NO_MODULE = "no module"  # an entry of the module path that is no module, and holds none
     RESOURCE = "resource"  # missing from the current directory, but on the class path
 
 
@@ -96,6 +99,21 @@ class Provider:
     loader: int | None = None  # as in `Copy`
 
 
+class Where(StrEnum):
+    MODULE_PATH = "module path"
+    CLASS_PATH = "class path"
+    NEARBY = "nearby"  # on no path
+    JDK = "jdk"
+
+
+@dataclass(frozen=True, slots=True)
+class FoundModule:
+    """A module that is in none of the program's layers, or one of the JDK's that an error names."""
+
+    declaration: Declaration
+    where: Where
+
+
 class Start(StrEnum):
     """How the program was started, which decides how its class path can be changed."""
 
@@ -115,6 +133,8 @@ class Findings:
     needs: tuple[Need, ...] = ()
     providers: tuple[Provider, ...] = ()
     lambdas: tuple[Location, ...] = ()  # the bodies in the classes that stuck threads wait for
+    modules: tuple[FoundModule, ...] = ()
+    hidden: tuple[Copy, ...] = ()  # classes of the class path in the packages of a `module`
 
     def copies_of(self, name: str) -> list[Copy]:
         return [copy for copy in self.copies if copy.name == name]

@@ -5,8 +5,10 @@ from __future__ import annotations
 from jvmlab.trace import error_text, misfits
 from jvmlab.trace.error_text import Complaint
 from jvmlab.trace.events import Event, Failure, Kind, Stage, Trigger
+from jvmlab.trace.module_errors import denied, refused
+from jvmlab.trace.module_queries import services_unprovided
 from jvmlab.trace.queries import chain_of, name_in
-from jvmlab.trace.reasons import Miss
+from jvmlab.trace.reasons import Detail, Miss
 from jvmlab.trace.record import Trace
 from jvmlab.trace.reports import error_events, reports
 from jvmlab.trace.timeline import timeline
@@ -26,6 +28,7 @@ class Questions:
         self.members: set[str] = set()
         self.services: dict[str, None] = {}
         self.files: dict[str, None] = {}
+        self.modules: set[str] = set()  # that errors name
         self.misses: list[int] = []  # the requests that found nothing
         shown = dict.fromkeys(e for report in reports(trace) for e in chain_of(report.error))
         firsts = {(error.type, error_text.first_line(error)) for error in shown}
@@ -41,6 +44,8 @@ class Questions:
             is_own = not trace.classes[event.class_id or 0].library
             if event.reason is Miss.NO_PROVIDER and (shown or is_own) and len(self.services) < _FEW:
                 self.services[name_in(trace, event)] = None
+        if Detail.MISSES in trace.lacks and (shown or trace.modules):
+            self.services |= dict.fromkeys(services_unprovided(trace)[:_FEW])
         waits = (trace.events[index] for index in timeline(trace).waiting().values())
         self.awaited = {
             e.class_id for e in waits if e.class_id is not None and not (e.at or e.ahead)
@@ -55,6 +60,7 @@ class Questions:
 
     def _add_message(self, error: Failure) -> None:
         self._add(error_text.missing_class(error))
+        self._add_modules(error)
         if error.type.endswith("ClassNotFoundException"):
             self._add(error.message)
         self._add_misfit(misfits.of_message(self._trace, error))
@@ -69,7 +75,16 @@ class Questions:
             if found.service and not found.line:
                 self._add(found.name)
 
+    def _add_modules(self, error: Failure | None) -> None:
+        if denial := denied(error):
+            line = timeline(self._trace)
+            owners = (self._trace.classes[c].module for c in line.definitions(denial.target_class))
+            self.modules.update(filter(None, (denial.owner, *owners)))
+        elif refusal := refused(error):
+            self.modules.add(refusal.module)
+
     def _add_event(self, event: Event) -> None:
+        self._add_modules(event.error)
         if event.kind is Kind.ANSWER and event.cause is not None:
             self.misses.append(event.cause)
         elif misfit := misfits.of_event(self._trace, event):

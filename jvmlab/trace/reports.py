@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from jvmlab.trace import error_text
 from jvmlab.trace.events import Event, Failure, Kind
+from jvmlab.trace.module_errors import denied
 from jvmlab.trace.queries import asker
 from jvmlab.trace.record import Trace
 from jvmlab.trace.timeline import timeline
@@ -36,9 +37,10 @@ def reports(trace: Trace) -> list[Report]:
 
 def error_events(trace: Trace) -> Iterator[int]:
     """The events with an error, except a parent's miss, which its child may yet make good."""
-    for index in timeline(trace).of_kinds(Kind.FAIL, Kind.ANSWER):
+    for index in timeline(trace).of_kinds(Kind.FAIL, Kind.ANSWER, Kind.DENY):
         event = trace.events[index]
-        if event.error and not _is_passed_back(trace, event):
+        is_of_modules = event.kind is not Kind.DENY or denied(event.error)
+        if event.error and is_of_modules and not _is_passed_back(trace, event):
             yield index
 
 

@@ -30,9 +30,16 @@ def _up_to_position(draw: Callable[[Trace, Only], Picture]) -> _View:
     return lambda trace, only, position: draw(until(trace, position), only)
 
 
+def _modules(trace: Trace, only: Only, position: int | None) -> Picture:
+    from jvmlab.views.modules import picture  # most programs have no modules
+
+    return picture.picture(trace, only, position)
+
+
 _VIEWS: dict[str, _View] = {
     "init": _up_to_position(initialization.picture),
     "loaders": loaders.picture,
+    "modules": _modules,
     "delegation": _up_to_position(delegation.picture),
     "statics": _up_to_position(statics.picture),
     "threads": _up_to_position(threads.picture),

@@ -38,6 +38,8 @@ _KIND_RULES = {
     Kind.LOAD: "JVMS 5.3.5",
     Kind.INITIATE: "JVMS 5.3.4",
     Kind.UNLOAD: "JLS 12.7",
+    Kind.LAYER: "JVMS 5.3.6",
+    Kind.GRANT: "JVMS 5.3.6",
     Kind.PREPARE: "JVMS 5.4.2",
     Kind.RESOLVE: "JVMS 5.4.3",
     Kind.INITIALIZE: "JVMS 5.5, step 9",
@@ -170,6 +172,10 @@ def _loading(trace: Trace, event: Event) -> str | None:
             return f"Loader {loader} is collected, because nothing can reach it"
         case Kind.UNLOAD:
             return f"{subject(trace, event)} is unloaded, because nothing can reach its loader"
+        case Kind.LAYER | Kind.GRANT | Kind.DENY:
+            from jvmlab.views.modules.names import event_sentence
+
+            return event_sentence(trace, event)
         case Kind.CONTEXT_LOADER:
             return (
                 f"{words.context_user(event)} reaches down to {loader}, its thread's context loader"

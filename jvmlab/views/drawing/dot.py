@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import html
 import math
+from collections.abc import Iterator
 
-from jvmlab.views.drawing.colors import FAINT
+from jvmlab.views.drawing.colors import FAINT, RULE
 from jvmlab.views.drawing.scene import (
     PADDING,
     Arrow,
     Card,
+    Group,
     Point,
     Row,
     Scene,
@@ -31,7 +33,8 @@ def defaults(scene: Scene) -> dict[str, dict[str, str]]:
     if scene.direction is None:
         graph |= {"layout": PLACED, "splines": "line", "outputorder": "edgesfirst"}
     else:
-        graph |= {"rankdir": scene.direction, "nodesep": "0.2", "ranksep": "0.2"}
+        spacing = str(scene.spacing)
+        graph |= {"rankdir": scene.direction, "nodesep": spacing, "ranksep": spacing}
     return {
         "graph": {**graph, "fontname": SANS},
         "node": {
@@ -51,8 +54,19 @@ def body(scene: Scene) -> list[str]:
     heading[-1] = heading[-1]._replace(gap=8)
     lines = [f"label={_table(Card(heading, None))}"]
     lines += [f"n{i} [{_node(card)}]" for i, card in enumerate(scene.cards)]
+    lines += _clusters(scene.groups, "cluster")
     lines += [f"n{arrow.tail} -> n{arrow.head} [{_edge(arrow)}]" for arrow in scene.arrows]
     return [f"\t{line}\n" for line in lines]
+
+
+def _clusters(groups: list[Group], prefix: str) -> Iterator[str]:
+    for number, group in enumerate(groups):
+        look = {"style": "rounded,filled", "color": RULE, "fillcolor": group.tone.fill}
+        yield f"subgraph {prefix}_{number} {{"
+        yield f"graph [label={_table(block([group.title]))} {_list(look)}]"
+        yield from _clusters(group.groups, f"{prefix}_{number}")
+        yield from (f"n{card}" for card in group.cards)
+        yield "}"
 
 
 def source(scene: Scene) -> str:

@@ -21,7 +21,7 @@ _FONTS = {
 }
 _FONT = re.compile(f' font-family="({SANS}|{MONO})[^"]*"')
 _UNNEEDED = re.compile(
-    r"<!--.*?-->|<title>.*?</title>|<g id=\"(?:node|edge)\d+\"[^>]*>|</g>|\n"
+    r"<!--.*?-->|<title>.*?</title>|<g id=\"(?:node|edge|clust)\d+\"[^>]*>|</g>|\n"
     r'| xml:space="preserve"| text-anchor="start"',
     re.DOTALL,
 )

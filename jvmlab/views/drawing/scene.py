@@ -107,6 +107,16 @@ class Arrow:
 
 
 @dataclass
+class Group:
+    """A box with a title round some cards, and round other groups."""
+
+    title: Text
+    tone: Tone
+    cards: list[int] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+
+
+@dataclass
 class Scene:
     """Graphviz places the cards, unless `direction` is None and each has its own place."""
 
@@ -115,6 +125,8 @@ class Scene:
     notes: list[str] = field(default_factory=list)
     cards: list[Card] = field(default_factory=list)
     arrows: list[Arrow] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)  # only where Graphviz places the cards
+    spacing: float = 0.2  # in inches, between the cards that it places
 
     def add(self, card: Card) -> int:
         self.cards.append(card)

@@ -16,7 +16,16 @@ from jvmlab.views import early_reads, words
 from jvmlab.views.applications import OwnCode
 from jvmlab.views.drawing.colors import GREY, RED
 from jvmlab.views.drawing.display import Figure, together
-from jvmlab.views.explanations import agents, chain, elsewhere, errors, naming, outcomes, services
+from jvmlab.views.explanations import (
+    agents,
+    chain,
+    elsewhere,
+    errors,
+    module_search,
+    naming,
+    outcomes,
+    services,
+)
 from jvmlab.views.explanations.chain import Step
 from jvmlab.views.subjects import Traced, trace_of
 from jvmlab.views.why_not import why_not
@@ -32,7 +41,7 @@ _RANK = "{name} is number {number} of {total} in the initialisation order."
 
 
 def why(subject: Traced, name: str, loader: object = None) -> Figure:
-    """`name` is a class's, or that of an error that was thrown; `loader` a loader, or its name."""
+    """`name` is that of a class, a module or an error; `loader` a loader, or its name."""
     if not isinstance(name, str) or not name.strip():
         raise JvmlabError(f'why() takes a name in quotes, such as "zoo.Animal", not {name!r}.')
     trace = trace_of(subject)
@@ -55,6 +64,13 @@ def why(subject: Traced, name: str, loader: object = None) -> Figure:
     failures += services.empty_searches(trace, name)
     if not failures:
         failures += outcomes.about(trace, name, own)
+    if of_modules := [
+        *module_search.hidden_copies(trace, name),
+        *module_search.of_module(trace, name),
+    ]:
+        parts += (
+            [] if any(of_modules[-1] in each for each in failures) else [Figure([], of_modules)]
+        )
     if not parts and not failures:
         parts.append(_without_class(trace, name, classes, wanted))
     return together(parts + failures)
@@ -62,7 +78,7 @@ def why(subject: Traced, name: str, loader: object = None) -> Figure:
 
 def _meant(trace: Trace, name: str) -> str:
     """A name as source spells it, or with no package, will do where only one class fits."""
-    if timeline(trace).of_name(name):
+    if timeline(trace).of_name(name) or module_search.of_module(trace, name):
         return name
     known = elsewhere.known_names(trace)
     short = binary_name(name)

@@ -22,16 +22,6 @@ def explain(trace: Trace, error: Failure) -> Figure | None:
     return Figure([], lines) if lines else None
 
 
-def grant(error: Failure) -> Iterator[str]:
-    """The option that opens or exports the package that an error is about."""
-    if closed := error_text.closed_package(error):
-        module, kind, package = closed
-        yield (
-            f"The JDK's modules keep the program out. --add-{kind}s {module}/{package}=ALL-UNNAMED "
-            "lets it in, as it does for `java`."
-        )
-
-
 def _lines(trace: Trace, error: Failure) -> Iterator[str]:
     found = error_text.complaint_of(error)
     if file := error_text.missing_file(error):
@@ -56,7 +46,6 @@ def _lines(trace: Trace, error: Failure) -> Iterator[str]:
             "is collected. Have a common parent define the class that loads it, and no child."
         )
     else:
-        yield from grant(error)
         yield from refusals.causes(trace, None, error)
 
 

@@ -11,7 +11,7 @@ from jvmlab.trace.findings import Copy, Obstacle, findings_of
 from jvmlab.trace.record import APP, Trace
 from jvmlab.trace.timeline import timeline
 from jvmlab.views import words
-from jvmlab.views.explanations import paths
+from jvmlab.views.explanations import module_search, paths
 from jvmlab.views.explanations.visibility import BY_THE_JVM, Search, in_jdk, removal, with_a_loader
 
 _MOST_COMPARED = 2_000
@@ -59,6 +59,8 @@ def causes(trace: Trace, search: Search) -> list[str]:
             "No loader finds an array class: the JVM makes those. Class.forName(name, false, "
             "loader) takes such a name, and loadClass does not."
         ]
+    if of_modules := module_search.of_class(trace, search, copies):
+        return of_modules
     if known := list(in_jdk(trace, search, copies)) or list(with_a_loader(trace, search, copies)):
         return known
     found = list(_out_of_reach(trace, search, copies))

@@ -20,6 +20,7 @@ from jvmlab.views.explanations import (
     identity,
     mismatch,
     missing,
+    module_access,
     refusals,
 )
 from jvmlab.views.explanations.chain import Step
@@ -79,7 +80,7 @@ def _last_failure_within(trace: Trace, opened: int, before: int) -> int | None:
 
 
 def of_event(trace: Trace, index: int) -> Figure | None:
-    """Explain a `fail` event, or an `answer` with an error."""
+    """Explain a `fail` or a `deny` event, or an `answer` with an error."""
     index = origin(trace, index)
     event = trace.events[index]
     if event.error is None:
@@ -88,6 +89,10 @@ def of_event(trace: Trace, index: int) -> Figure | None:
         return _initialization(trace, index)
     if event.stage is Stage.REDEFINITION:
         return agents.refusal(trace, event)
+    if denial := module_access.explain(trace, event.error, index + 1):
+        return denial
+    if event.kind is Kind.DENY:
+        return None
     if event.kind is Kind.ANSWER or event.reason is Fault.NOT_FOUND:
         return missing.explain(trace, index)
     if event.reason in (Fault.CAST, Fault.ARRAY_CAST):

@@ -14,7 +14,7 @@ from jvmlab.trace.timeline import timeline
 from jvmlab.views import sentences, words
 from jvmlab.views.drawing.colors import AMBER, RED
 from jvmlab.views.drawing.display import Figure
-from jvmlab.views.explanations import chain, complaints, identity, paths, versions
+from jvmlab.views.explanations import chain, identity, paths, versions
 from jvmlab.views.explanations.chain import Step
 
 _NO_ACCESS = "{target} does not allow that access."
@@ -72,7 +72,7 @@ def explain(trace: Trace, event: Event, error: Failure) -> Figure | None:
         second = _FAULTS[event.reason].format(target=words.version(trace, related))
     else:
         return None
-    advice = list(_not_a_version(trace, event, misfit, error)) or _of_versions(trace, event, misfit)
+    advice = list(_not_a_version(trace, event, misfit)) or _of_versions(trace, event, misfit)
     rule = sentences.STAGE_RULES[event.stage or Stage.REFERENCES]
     steps = [
         Step(first, at=event.at),
@@ -99,7 +99,7 @@ def of_message(trace: Trace, error: Failure) -> Figure | None:
     return Figure([], [first, *rest])
 
 
-def _not_a_version(trace: Trace, event: Event, misfit: Misfit, error: Failure) -> Iterator[str]:
+def _not_a_version(trace: Trace, event: Event, misfit: Misfit) -> Iterator[str]:
     """The causes that lie in the loaders or the modules, which no compiling would cure."""
     if misfit.class_id is None:
         return
@@ -111,9 +111,8 @@ def _not_a_version(trace: Trace, event: Event, misfit: Misfit, error: Failure) -
     match event.reason:
         case _ if misfit.supertype in supertypes(trace, misfit.class_id) and misfit.supertype:
             yield from identity.namesakes(trace, misfit.supertype)
-        case Fault.NOT_EXPORTED:
+        case Fault.NOT_READ | Fault.NOT_EXPORTED:
             yield f"The module of {target.name} does not make its package available to {name}."
-            yield from complaints.grant(error)
         case Fault.BROKEN_NEST | Fault.PRIVATE_ACCESS if is_split and is_one_nest:
             yield (
                 "Nested classes share private members only if one loader defines them all (JVMS "

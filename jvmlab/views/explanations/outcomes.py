@@ -22,8 +22,10 @@ from jvmlab.views.explanations import (
     elsewhere,
     errors,
     identity,
+    layers,
     mismatch,
     missing,
+    module_access,
     paths,
     services,
 )
@@ -101,7 +103,7 @@ def notes(trace: Trace) -> list[str]:
                     if opened is None
                     else elsewhere.of_files(trace, missing.search_of(trace, opened))
                 )
-            found += complaints.grant(error)
+            found += module_access.notes(trace, error, report.position)
     return list(dict.fromkeys(filter(None, found)))
 
 
@@ -144,7 +146,7 @@ def _of_message(trace: Trace, error: Failure, position: int, told: bool) -> Figu
                 told or not ("/" in (error.message or "") or trace.dropped),
             )
         return None if told else missing.of_name(trace, name)
-    for explainer in (services.explain, drivers.explain):
+    for explainer in (module_access.explain, layers.explain, services.explain, drivers.explain):
         if figure := explainer(trace, error, position):
             return figure
     if figure := mismatch.of_message(trace, error) or complaints.explain(trace, error):

@@ -8,15 +8,16 @@ from jvmlab.trace import error_text
 from jvmlab.trace.error_text import Complained, Complaint
 from jvmlab.trace.events import Event, Failure, Kind
 from jvmlab.trace.findings import Provider, findings_of, services_file
+from jvmlab.trace.module_queries import services_unprovided
 from jvmlab.trace.queries import ancestors, name_in
 from jvmlab.trace.questions import supertypes
-from jvmlab.trace.reasons import Miss
+from jvmlab.trace.reasons import Detail, Miss
 from jvmlab.trace.record import Trace
 from jvmlab.trace.reports import reports
 from jvmlab.trace.timeline import timeline
 from jvmlab.views import words
 from jvmlab.views.drawing.display import Figure
-from jvmlab.views.explanations import elsewhere, identity, missing, paths, visibility
+from jvmlab.views.explanations import elsewhere, identity, missing, module_search, paths, visibility
 
 _MOST = 2
 _PROBLEMS = {
@@ -97,8 +98,15 @@ def empty_searches(trace: Trace, name: str | None = None) -> list[Figure]:
             is_telling = is_before_error and (nearly or bool(unlisted_of(trace, service)))
         else:
             is_telling = is_before_error or nearly
-        if service == name or (not name and is_telling):
-            found[event.class_id, event.loader] = Figure([], list(_no_provider(trace, event)))
+        of_modules = module_search.of_service(trace, service, event.loader)
+        if service == name or (not name and (is_telling or of_modules)):
+            first = f"ServiceLoader found no provider of {service}{words.place(trace, event.at)}."
+            lines = [first, *of_modules] if of_modules else list(_no_provider(trace, event))
+            found[event.class_id, event.loader] = Figure([], lines)
+    for service in services_unprovided(trace) if Detail.MISSES in trace.lacks else ():
+        if name in (None, service) and (of_modules := module_search.of_service(trace, service)):
+            first = f"The program used ServiceLoader, and loaded no provider of {service}."
+            return [Figure([], [first, *of_modules])]
     return list(found.values())
 
 

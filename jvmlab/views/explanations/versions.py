@@ -92,6 +92,11 @@ def why_unused(trace: Trace, better: Copy, taken: Copy | None, class_id: int | N
             f"But the JDK's module {taken.entry} has a class of that name too, which always comes "
             f"first. Compile against the JDK's, or use a {new} whose packages are its own."
         )
+    if taken.module and better.loader == APP and not better.module:
+        return (
+            f"But that is on the class path, and the package belongs to module {taken.module}, in "
+            f"{old}, which hides it. Put that version into the module, or use it in place of {old}."
+        )
     if better.loader is None:
         return f"But {new} is on no loader's path. Use it in place of {old}."
     if better.loader == definer:

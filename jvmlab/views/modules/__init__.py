@@ -1,0 +1,1 @@
+"""The `modules` view, and the words for modules and layers that explanations share with it."""
