@@ -12,7 +12,7 @@ from jvmlab.jdk.locate import Jdk, find_jdk
 from jvmlab.workspace import current
 from tests.support import Kernel, skip_unless_ci
 
-collect_ignore = ["applications"]  # `make applications` runs them
+collect_ignore = ["applications", "platforms"]  # they have make targets of their own
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

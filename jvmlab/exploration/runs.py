@@ -84,5 +84,5 @@ def attempt(program: Program, policy: Policy, rules: Rules, most_steps: int | No
         vm.gaps.update(filter(None, [stop.gap]))
     finally:
         session.close(vm)
-    out, err = (data.decode("utf-8", "replace") for data in printed.values())
+    out, err = (data.decode("utf-8", "replace").replace("\r\n", "\n") for data in printed.values())
     return Attempt(vm, outcome, out, err)

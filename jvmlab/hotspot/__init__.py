@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import locale
 import subprocess
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,6 +12,7 @@ from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.hotspot import agent, assembly, command, notebook, process, records, retention, standby
+from jvmlab.jdk.code_page import can_spell
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
@@ -42,11 +44,22 @@ def run_main(
     if not traced and isinstance(launch.stdin, Keyboard):  # only the agent could ask
         launch = replace(launch, stdin=None)
 
+    # The agent sets what the command line cannot hold, unless the JVM needs it at its start.
+    late = {
+        key: value
+        for key, value in launch.properties.items()
+        if traced and not can_spell(key + value) and not key.startswith(("java.", "jdk.", "sun."))
+    }
+    early = replace(
+        launch, properties={k: v for k, v in launch.properties.items() if k not in late}
+    )
+
     def command_in(folder: Path) -> list[str]:
         options = agent.install(jdk, folder, settings) if traced else []
         notebook.install(folder, waits=bool(start), asks=isinstance(launch.stdin, Keyboard))
+        notebook.give_properties(folder, late)
         name = standby.MAIN_CLASS if start else main_class
-        java, *words = command.command_for(jdk, launch, name, args, folder)
+        java, *words = command.command_for(jdk, early, name, args, folder)
         return [java, *options, *words]
 
     stdin = subprocess.PIPE if start else process.stdin_for(launch.stdin)
@@ -72,7 +85,7 @@ def run_main(
     if traced and not result.stopped:
         if launch.program is not None:  # a command line, where the JVM's own words are in view
             raise JvmlabError(f"The JVM of {jdk.home} did not start, so there is no trace.")
-        said = b"".join(result.output.values()).decode("utf-8", "replace")
+        said = b"".join(result.output.values()).decode(locale.getencoding(), "replace")
         raise JvmlabError(
             f"The JVM of {jdk.home} did not start. It said:\n{said[:2000].rstrip()}\n"
             "Check the options and the limit on the heap."

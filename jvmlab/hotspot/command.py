@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk.code_page import for_java, refuse_unspelt
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
 
@@ -79,6 +80,7 @@ def command_for(
     if limits.heap is not None:
         command.append(f"-Xmx{max(limits.heap, _SMALLEST_HEAP) // 1024}k")
     if launch.boot_class_path:
+        refuse_unspelt(map(str, launch.boot_class_path))  # HotSpot undoes short names here
         command.append(f"-Xbootclasspath/a:{_joined(launch.boot_class_path)}")
     if launch.module_path:
         command.append(f"--module-path={_joined(launch.module_path)}")
@@ -91,6 +93,7 @@ def command_for(
         *launch.java_options,
         *(program if launch.program is None else launch.program),
     )
+    refuse_unspelt([java, *words, *args])
     if sum(map(len, words)) > _LONGEST:
         words = [f"@{_argument_file(words, folder)}"]
     return [java, *words, *args]
@@ -104,4 +107,4 @@ def _argument_file(words: Sequence[str], folder: Path) -> Path:
 
 
 def _joined(paths: Sequence[Path]) -> str:
-    return os.pathsep.join(map(str, paths))
+    return os.pathsep.join(str(for_java(path)) for path in paths)

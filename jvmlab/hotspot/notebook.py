@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +13,11 @@ def install(folder: Path, *, waits: bool, asks: bool) -> None:
         (folder / "waits").touch()
     if asks:
         (folder / "asks").touch()
+
+
+def give_properties(folder: Path, properties: Mapping[str, str]) -> None:
+    if text := "".join(f"{key}\0{value}\0" for key, value in properties.items()):
+        (folder / "properties").write_bytes(text.encode("utf-8", "replace"))
 
 
 def name_main_class(java: subprocess.Popen[bytes], name: str) -> None:

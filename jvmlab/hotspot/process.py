@@ -9,7 +9,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -22,6 +21,7 @@ from uuid import uuid4
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.hotspot import agent, keeper, notebook
+from jvmlab.jdk.code_page import temporary_folder
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import tool_environment
@@ -62,7 +62,7 @@ class Site:
         with ExitStack() as cleanup:
             try:
                 # The keeper comes before the folder, so that the folder is never without one.
-                folder = Path(tempfile.gettempdir(), f"jvmlab-hotspot-{uuid4().hex}").absolute()
+                folder = temporary_folder() / f"jvmlab-hotspot-{uuid4().hex}"
                 command = [sys.executable, "-I", "-S", keeper.__file__, str(folder), *afterwards]
                 pipes = subprocess.PIPE, subprocess.DEVNULL, subprocess.DEVNULL
                 with _interrupts_held():

@@ -146,6 +146,13 @@ class Catalogue:
 
     def replace(self, old: Collection[Entry], new: Collection[Entry], by: Removal) -> None:
         """Change the disk and the catalogue alike."""
+        changes: dict[Path, tuple[dict[str, bytes], set[str]]] = defaultdict(lambda: ({}, set()))
+        for entry in old:
+            changes[entry.home][1].add(entry.file)
+        for entry in new:
+            changes[entry.home][0][entry.file] = entry.data
+        for home, (write, remove) in changes.items():
+            store.check(home, write, remove)
         before = {(entry.place, entry.name): entry.declarations for entry in old}
         after = {(entry.place, entry.name): entry.declarations for entry in new}
         same = before.keys() == after.keys()
@@ -160,11 +167,6 @@ class Catalogue:
             self.places[entry.place].pop(entry.name, None)
         for entry in new:
             self.places.setdefault(entry.place, {})[entry.name] = entry
-        changes: dict[Path, tuple[dict[str, bytes], set[str]]] = defaultdict(lambda: ({}, set()))
-        for entry in old:
-            changes[entry.home][1].add(entry.file)
-        for entry in new:
-            changes[entry.home][0][entry.file] = entry.data
         for home, (write, remove) in changes.items():
             store.update(home, write, remove)
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 import atexit
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
+from jvmlab.common import open_files
 from jvmlab.common.errors import JvmlabError
 from jvmlab.common.saving import write_whole
 from jvmlab.jdk.javac import Compiler
@@ -119,6 +121,7 @@ class Workspace:
             raise JvmlabError(f"{name} is a folder. Name a file in it.")
         if cell_id:
             self.remove_resource(cell_id)
+        store.check(place, [file])
         store.update(place, {file: data})
         self._resources = {k: v for k, v in self._resources.items() if v != (place, file)}
         if cell_id:
@@ -133,6 +136,8 @@ class Workspace:
         """Empty the working folder."""
         self._forget()
         root = self.root
+        with suppress(OSError):  # a file that stays is named below
+            open_files.release(root)
         shutil.rmtree(root, ignore_errors=True)
         if left := sorted(classpath.stamps(root)):
             raise JvmlabError(f"{root / left[0]} cannot be deleted. A program may have it open.")

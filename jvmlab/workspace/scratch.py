@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk.code_page import temporary_folder
 
 _PREFIX = "jvmlab-kernel-"
 
@@ -21,7 +22,7 @@ class Scratch:
     def __init__(self) -> None:
         self._owner = os.getpid()
         try:
-            self.path = Path(tempfile.mkdtemp(prefix=_PREFIX)).resolve()
+            self.path = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=temporary_folder())).resolve()
             self._lock = (self.path / "lock").open("wb")
             if _try_lock(self._lock):
                 (self.path / "locked").touch()  # until now, a free lock meant nothing

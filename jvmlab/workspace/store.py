@@ -8,13 +8,23 @@ from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
+from jvmlab.common import open_files
 from jvmlab.common.errors import JvmlabError
 from jvmlab.common.saving import write_whole
 from jvmlab.jdk.manifest import MANIFEST
+from jvmlab.workspace import file_names
 
 
 def is_jar(place: Path) -> bool:
     return place.suffix.lower() == ".jar"
+
+
+def check(place: Path, write: Collection[str], remove: Collection[str] = ()) -> None:
+    """Raise an error if the place cannot hold files of these names. `update` does not ask."""
+    if is_jar(place):
+        file_names.check(place.parent, [place.name] if write else (), ())
+    else:
+        file_names.check(place, write, remove)
 
 
 def update(place: Path, write: Mapping[str, bytes], remove: Collection[str] = ()) -> None:
@@ -29,7 +39,9 @@ def _update_folder(folder: Path, write: Mapping[str, bytes], remove: Collection[
     for name in remove:
         if name not in write:
             with suppress(FileNotFoundError, NotADirectoryError):
+                open_files.release(folder / name)
                 os.unlink(os.path.join(folder, name))
+    file_names.respell_folders(folder, write)
     for parent in {"", *map(os.path.dirname, write)}:
         os.makedirs(os.path.join(folder, parent), exist_ok=True)
     for name, data in write.items():
@@ -62,4 +74,5 @@ def _update_jar(jar: Path, write: Mapping[str, bytes], remove: Collection[str]) 
     with zipfile.ZipFile(data := io.BytesIO(), "w") as new:
         for name in names:
             new.writestr(name, files.get(name, b""))
+    open_files.release(jar)
     write_whole(jar, data.getvalue())

@@ -6,7 +6,8 @@ import time
 import pytest
 
 from benchmarks.programs import streams
-from jvmlab.jdk.javac import Compiler, Source
+from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk.javac import Compiler, Source, startup
 
 # The erasure of an inferred `Pet & Runnable` depends on which name javac 17 met first.
 PETS = """
@@ -67,3 +68,19 @@ def test_a_head_start_sees_the_class_path_as_it_is_when_the_request_comes(compil
         (tmp_path / "Limit.class").write_bytes(limit.data)
         (user,) = compiler.compile([Source("Use.java", "", use)], [tmp_path]).classes
         assert number.to_bytes(2) in user.data
+
+
+def test_a_helper_that_fills_its_stderr_is_not_held_up(tmp_path, monkeypatch):
+    """The log of loaded classes is several times what a pipe holds."""
+    monkeypatch.setattr(startup, "_FLAGS", (*startup._FLAGS, "-Xlog:class+load=debug:stderr"))
+    compiler = Compiler(lambda: tmp_path)
+    try:
+        assert compiler.compile([Source("A.java", "", "class A {}")]).ok
+    finally:
+        compiler.stop()
+
+
+def test_a_helper_that_dies_is_quoted(tmp_path, monkeypatch):
+    monkeypatch.setattr(startup, "_FLAGS", (*startup._FLAGS, "-Xmx1k"))
+    with pytest.raises(JvmlabError, match=r"(?s)failed twice: .*heap"):
+        Compiler(lambda: tmp_path).compile([Source("A.java", "", "class A {}")])

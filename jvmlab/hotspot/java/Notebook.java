@@ -19,11 +19,26 @@ final class Notebook {
     private static final long FD = Fields.offset(FileInputStream.class, "fd");
     private static boolean waiting;
 
+    /** Those that Windows's code page cannot spell, such as the notebook's folder, come in a file. */
+    private static void setProperties() throws IOException {
+        File file = new File(Setup.folder, "properties");
+        if (!file.exists()) {
+            return;
+        }
+        try (FileInputStream in = new FileInputStream(file)) {
+            String[] words = new String(in.readAllBytes(), UTF_8).split("\0", -1);
+            for (int at = 0; at + 1 < words.length; at += 2) {
+                System.setProperty(words[at], words[at + 1]);
+            }
+        }
+    }
+
     /**
      * The main class that the launcher is to load. On standby, the input begins with its name and
      * a zero. Nothing has been read from the class path yet, and no frame stays below `main`.
      */
     static String mainClass(String given) throws IOException {
+        setProperties();
         if (!WAITS) {
             return given;
         }

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import locale
 import os
 import queue
 import subprocess
 import sys
 import threading
 import time
+from collections import deque
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk.code_page import refuse_unspelt
 from jvmlab.jdk.javac import startup
 from jvmlab.jdk.locate import Jdk, tool_environment
 
@@ -77,6 +80,7 @@ class Helper:
     def _serve(self, arguments: list[str]) -> None:
         try:
             command = [*startup.command(self._jdk), *arguments]
+            refuse_unspelt(command)
             with self._starting:
                 if self._stopped:
                     return
@@ -86,6 +90,10 @@ class Helper:
             self._answers.put(HelperLost(f"it cannot be started: {failure}") if lost else failure)
             return
         assert process.stdin and process.stdout and process.stderr
+        # A JVM that warns again and again would fill the pipe, and then wait for ever.
+        last_lines: deque[bytes] = deque(maxlen=20)
+        reader = threading.Thread(target=_keep, args=[process.stderr, last_lines], daemon=True)
+        reader.start()
         with suppress(OSError), process:
             try:
                 while (request := self._requests.get()) is not None:
@@ -96,10 +104,17 @@ class Helper:
                     startup.prepare_next(self._jdk)
             except (OSError, EOFError):
                 process.kill()
-                last_words = process.stderr.read(2000).decode(errors="replace").strip()
+                reader.join()
+                last_words = b"".join(last_lines).decode(locale.getencoding(), "replace").strip()
                 self._answers.put(HelperLost(last_words or "it ended without a word."))
             finally:
                 process.kill()  # or it would take its closed input for the kernel's death
+
+
+def _keep(pipe: IO[bytes], lines: deque[bytes]) -> None:
+    with suppress(OSError, ValueError):  # it has been closed
+        while line := pipe.readline(500):
+            lines.append(line)
 
 
 def _spawn(command: list[str], directory: Path) -> subprocess.Popen[bytes]:
