@@ -12,6 +12,8 @@ from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.hotspot import agent, assembly, command, notebook, process, records, retention, standby
+from jvmlab.hotspot.boot_failure import with_boot_failure
+from jvmlab.hotspot.census import Census
 from jvmlab.jdk.code_page import can_spell
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
@@ -82,7 +84,17 @@ def run_main(
             return retention.with_retentions(
                 replace(trace, main_class=named or main_class), files.dump
             )
-    if traced and not result.stopped:
+    trace = Trace(
+        events=assembly.output_events(result.output),
+        loaders=tuple(Census().loaders),
+        outcome=result.stopped or Outcome(Ending.FINISHED, result.exit_code),
+        main_class=main_class,
+        engine="hotspot",
+        lacks=tuple(Detail),
+        java_version=jdk.version,
+    )
+    trace = with_boot_failure(trace, launch)
+    if traced and not result.stopped and not trace.modules:
         if launch.program is not None:  # a command line, where the JVM's own words are in view
             raise JvmlabError(f"The JVM of {jdk.home} did not start, so there is no trace.")
         said = b"".join(result.output.values()).decode(locale.getencoding(), "replace")
@@ -90,10 +102,4 @@ def run_main(
             f"The JVM of {jdk.home} did not start. It said:\n{said[:2000].rstrip()}\n"
             "Check the options and the limit on the heap."
         )
-    return Trace(
-        outcome=result.stopped or Outcome(Ending.FINISHED, result.exit_code),
-        main_class=main_class,
-        engine="hotspot",
-        lacks=tuple(Detail),
-        java_version=jdk.version,
-    )
+    return trace

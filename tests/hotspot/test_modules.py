@@ -12,7 +12,7 @@ from jvmlab.trace.events import Kind, Trigger
 from jvmlab.trace.modules import Directive, Edge, ModuleId, ModuleKind, Relation, Requirement
 from jvmlab.trace.queries import init_order, printed
 from jvmlab.trace.reasons import Fault
-from jvmlab.trace.record import APP
+from jvmlab.trace.record import APP, Ending
 from tests.hotspot.conftest import Program
 
 SOURCES = {
@@ -159,3 +159,14 @@ def test_options_are_edges(folder, jdk):
 
 def test_a_run_with_no_modules_has_no_graph(program):
     assert program("").run().modules is None
+
+
+def test_a_boot_layer_that_cannot_be_made(folder, each_jdk):
+    trace = run(folder, each_jdk, module_path=(Path("mods/app"),))
+    outcome = trace.outcome
+    assert (outcome.ending, outcome.exit_code) == (Ending.LAUNCH_FAILED, 1)
+    assert str(outcome.exception) == (
+        "java.lang.module.FindException: Module lib not found, required by app"
+    )
+    assert printed(trace).startswith("Error occurred during initialization of boot layer\n")
+    assert (trace.modules.layers, trace.modules.main) == ((), "app")
