@@ -14,9 +14,11 @@ from jvmlab.engine import session
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import Instance
 from jvmlab.loaders.java_loader import loader_of
+from jvmlab.model.snapshot import Mentions
 from jvmlab.trace.record import Outcome, Trace
 from jvmlab.workspace.catalogue import Entry
 from jvmlab.workspace.notices import StaleClasses
+from jvmlab.workspace.source_texts import SourceTexts
 
 
 class Handle:
@@ -42,7 +44,9 @@ class Bridge(Opaque):
     outcome: Outcome = field(default_factory=Outcome)
     entered_by: int = 0  # the Python thread that called into the JVM last
     handles: WeakValueDictionary[int, Handle] = field(default_factory=WeakValueDictionary)
-    entries: list[Entry | None] = field(default_factory=list)  # the cell of each traced class
+    mentions: Mentions = field(default_factory=Mentions)
+    texts: SourceTexts = field(default_factory=SourceTexts)
+    unchecked: list[Entry | None] = field(default_factory=list)  # new classes, perhaps stale
 
     def handle(self, node: Any) -> Any:
         """The one Python object that stands for a loader, a class or an object."""
@@ -61,17 +65,24 @@ class Bridge(Opaque):
         self.handles[id(node)] = handle
 
     def trace(self, outcome: Outcome | None = None) -> Trace:
-        trace = session.trace_of(self.vm, outcome or self.outcome)
-        return workspace.current().catalogue.with_sources(trace, self.entries)
+        self.vm.journal.update()
+        self._find_sources()
+        trace = session.trace_of(self.vm, outcome or self.outcome, mentions=self.mentions)
+        return self.texts.put_in(trace)
 
     def note_sources(self) -> None:
         """Note which cell each new class came from, since the cell may be edited later."""
-        known = len(self.entries)
-        for info in self.vm.journal.classes[known:]:
-            self.entries.append(entry := workspace.current().catalogue.find(info))
+        self._find_sources()
+        print_notes(self.stale.among(self.unchecked))
+        self.unchecked.clear()
+
+    def _find_sources(self) -> None:
+        catalogue = workspace.current().catalogue
+        for info in self.vm.journal.classes[len(self.texts.classes) :]:
+            self.unchecked.append(entry := catalogue.find(info))
+            self.texts.add(info, entry, catalogue)
             if entry:
                 self.sources[info.name] = entry.origin.text
-        print_notes(self.stale.among(self.entries[known:]))
 
 
 def print_notes(notes: Iterable[str]) -> None:

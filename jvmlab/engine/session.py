@@ -13,7 +13,7 @@ from jvmlab.engine import frames
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.stops import Stop
 from jvmlab.engine.translations import store_for
-from jvmlab.model.snapshot import snapshot
+from jvmlab.model.snapshot import Mentions, snapshot
 from jvmlab.trace.record import Ending, Outcome, Trace
 
 _YOUNG_OBJECTS = 300_000
@@ -60,10 +60,14 @@ def outcome_of(vm: Machine, stop: Stop | KeyboardInterrupt) -> Outcome:
     return replace(outcome, at=at)
 
 
-def trace_of(vm: Machine, outcome: Outcome, main_class: str | None = None) -> Trace:
+def trace_of(
+    vm: Machine, outcome: Outcome, main_class: str | None = None, mentions: Mentions | None = None
+) -> Trace:
+    """`mentions` are those of earlier traces, for a JVM that goes on running."""
     return snapshot(
         vm,
         vm.launch.sources,
+        mentions,
         threads=tuple(vm.scheduler.names),
         retentions=vm.heap.retentions,
         outcome=outcome,

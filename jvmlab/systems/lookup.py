@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import NamedTuple
 
 from jvmlab.api import ClassLoader, ClassNotFound
 from jvmlab.common.errors import JvmlabError
 from jvmlab.systems.drawn import Drawn
 from jvmlab.trace.events import Event, Kind
+from jvmlab.trace.queries import name_in
 from jvmlab.trace.reasons import Step
 from jvmlab.trace.record import Trace
 from jvmlab.trace.timeline import timeline
@@ -39,26 +41,25 @@ class Lookup(Drawn):
         self.defined_by: str | None = None
         with suppress(ClassNotFound):
             self.defined_by = loader.load_class(name).loader.name
-        trace = loader.jvm.trace
-        requests = [
-            i for i in timeline(trace).of_name(name) if trace.events[i].kind is Kind.REQUEST
-        ]
+        self._trace = trace = loader.jvm.trace
         if trace.dropped:
             raise JvmlabError(
                 "This JVM's trace is full, so it cannot tell the steps. Make a new JVM."
             )
-        if not requests or requests[-1] < start:
+        if not (requests := _requests(trace, name, range(start, len(trace.events)))):
             raise JvmlabError(f"Give a binary name, such as zoo.Dog, not {name}.")
-        request = next(index for index in requests if index >= start)
-        self._route = _route(trace, request)
+        self._request = requests[0]
+        self._route = _route(trace, self._request)
         self.step = _number(self._route[0].steps[-1])
-        self._definer = _definer(trace, request)
-        self._notes = _history(trace, request, requests)
+
+    @cached_property
+    def _definer(self) -> str | None:
+        return _definer(self._trace, self._request)
 
     def _picture(self, only: str | None = None) -> Picture:
         asked, *further = self._route
         title = f"{words.clip(asked.loader, 30)} is asked for {words.clip(self.name)}"
-        scene = Scene(title, "TB", self._notes)
+        scene = Scene(title, "TB", _history(self._trace, self.name, self._request))
         rows, lines = self._step_rows(asked.steps)
         node = scene.add(Card([Row(_heading(asked.loader), gap=2), *rows]))
         for each in abridged(further, 2, 1, lambda more: _Asked(f"… {more:,} more", [])):
@@ -108,13 +109,29 @@ def _heading(loader: str) -> Text:
     return Text(words.clip(loader), 14, BLUE.ink, bold=True)
 
 
+def _requests(trace: Trace, name: str, among: range) -> list[int]:
+    events = ((index, trace.events[index]) for index in among)
+    return [
+        i for i, event in events if event.kind is Kind.REQUEST and name_in(trace, event) == name
+    ]
+
+
+def _steps_of(trace: Trace, request: int) -> Iterator[int]:
+    """The events that it caused. An index of the whole trace would cost more than the lookup."""
+    for index in range(request + 1, len(trace.events)):
+        if (event := trace.events[index]).cause == request:
+            if event.kind is Kind.ANSWER:
+                return
+            yield index
+
+
 def _route(trace: Trace, first: int) -> list[_Asked]:
     """The loader that was asked, the one that its last step asked, and so on."""
     route, request = [], [first]
     while request:
         asked = _Asked(words.loader_name(trace, trace.events[request[0]].loader), [])
         name = trace.events[request[0]].class_name
-        for index in timeline(trace).caused_by(request.pop()):
+        for index in _steps_of(trace, request.pop()):
             event = trace.events[index]
             if event.kind is Kind.STEP:
                 asked.steps.append(event)
@@ -131,9 +148,9 @@ def _definer(trace: Trace, request: int) -> str | None:
     return None if found is None else words.definer(trace, found)
 
 
-def _history(trace: Trace, request: int, requests: Sequence[int]) -> list[str]:
+def _history(trace: Trace, name: str, request: int) -> list[str]:
     """A class that the loader has already was once found by another step."""
-    loader = trace.events[request].loader
+    loader, requests = trace.events[request].loader, _requests(trace, name, range(request))
     first = next(
         (i for i in requests if trace.events[i].loader == loader and _definer(trace, i)), request
     )

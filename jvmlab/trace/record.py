@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING
@@ -109,7 +109,7 @@ class Outcome:
 
 @dataclass(frozen=True, slots=True)
 class Trace:
-    events: tuple[Event, ...] = ()
+    events: Sequence[Event] = ()  # a tuple, or a `Prefix` while the JVM is running
     loaders: tuple[LoaderInfo, ...] = ()
     classes: tuple[ClassInfo, ...] = ()
     threads: tuple[str, ...] = ("main",)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import MISSING, fields, is_dataclass, replace
 from enum import Enum, EnumType
 from functools import cache
@@ -175,6 +175,8 @@ def _reader(kind: Any) -> _Reader:
     if origin is tuple:
         length = None if arguments[-1] is ... else len(arguments)
         return _list_reader(_reader(arguments[0]), length)
+    if origin is Sequence:
+        return _list_reader(_reader(arguments[0]), None)
     if origin is Mapping:
         entry = _reader(arguments[1])
         return lambda value: {key: entry(item) for key, item in _expect(value, dict).items()}

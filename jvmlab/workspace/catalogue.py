@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -22,6 +21,7 @@ from jvmlab.workspace.module_source import (
     module_of,
     without_module,
 )
+from jvmlab.workspace.source_texts import SourceTexts
 
 if TYPE_CHECKING:
     from jvmlab.workspace.job import Job
@@ -202,41 +202,14 @@ class Catalogue:
         entries = (entry for place in places for entry in self.at(place).values())
         return {without_module(entry.name): entry.origin.text for entry in entries}
 
-    def with_sources(self, trace: Trace, known: Sequence[Entry | None] = ()) -> Trace:
-        """The trace with the text of its classes. Two texts under one file name are told apart.
-
-        `known` holds the entries of the first classes, as they were when those were defined.
-        """
-        sources: dict[str, str] = {}
-        classes = list(trace.classes)
-
-        def added(file: str, entry: Entry) -> str:
-            name, copies = file, 1
-            while sources.setdefault(name, entry.origin.text) != entry.origin.text:
-                copies += 1
-                name = f"{file} ({copies})"
-            return name
-
-        for index, info in enumerate(classes):
-            entry = known[index] if index < len(known) else self.find(info)
-            if not (file := info.source_file):
-                continue
-            if entry and (name := added(file, entry)) != file:
-                classes[index] = replace(info, source_file=name)
-            if info.versions:
-                made = {
-                    zlib.crc32(each.data): each
-                    for each in self
-                    if without_module(each.name) == info.name
-                }
-                versions = (
-                    replace(v, source_file=added(file, made[v.checksum]))
-                    if v.checksum in made
-                    else v
-                    for v in info.versions
-                )
-                classes[index] = replace(classes[index], versions=tuple(versions))
-        return replace(trace, classes=tuple(classes), sources=sources)
+    def with_sources(self, trace: Trace, entries: Sequence[Entry | None] = ()) -> Trace:
+        """The trace with the text of its classes. `entries` are theirs, if they are known."""
+        texts = SourceTexts()
+        for info, entry in zip(
+            trace.classes, entries or map(self.find, trace.classes), strict=True
+        ):
+            texts.add(info, entry, self)
+        return texts.put_in(trace)
 
     def trace_about(self, data: bytes, latest: Trace | None) -> Trace | None:
         """The latest run, if it defined a class from these bytes. Else the class's source alone."""
