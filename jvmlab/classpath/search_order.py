@@ -12,6 +12,7 @@ from pathlib import Path
 from jvmlab.classpath import layouts, signatures
 from jvmlab.classpath.contents import Contents
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk import wildcards
 from jvmlab.jdk.classpath import ClassPath
 from jvmlab.jdk.jars import Jar
 from jvmlab.jdk.places import Entry, Place
@@ -75,14 +76,9 @@ class SearchOrder:
         return self._links[path]
 
     def _jars_in(self, wildcard: Path) -> list[Path]:
-        """The `java` command takes them as the file system lists them, and so do we."""
-        try:
-            names = [name for name in os.listdir(wildcard.parent) if name[-4:] in (".jar", ".JAR")]
-        except OSError:
-            names = []
-        if not names:
+        if not (jars := wildcards.expand(wildcard)):
             self._name_fault(str(wildcard), f"There is no jar in {wildcard.parent}.")
-        return [wildcard.parent / name for name in names]
+        return jars
 
     def _add(self, path: Path, via: Via, parent: str | None) -> None:
         given = self._spelled(path)

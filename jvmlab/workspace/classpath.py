@@ -8,17 +8,13 @@ from pathlib import Path
 
 from jvmlab.classfile.descriptors import binary_name, internal_name
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk import wildcards
 from jvmlab.jdk.manifest import check_manifest, manifest_among, parse_manifest
 
 
 def expand(entry: Path) -> list[Path]:
-    """`lib/*` stands for the jars in `lib`; anything else, for itself."""
-    if entry.name != "*":
-        return [entry]
-    try:
-        return sorted(p for p in entry.parent.iterdir() if p.suffix in (".jar", ".JAR"))
-    except OSError:
-        return []
+    """`lib/*` is sorted by name, so that a notebook gives the same result on every machine."""
+    return sorted(wildcards.expand(entry))
 
 
 def class_file(name: str) -> str:

@@ -15,7 +15,7 @@ from tests.views.running import drawn, words_in
 
 pytestmark = pytest.mark.usefixtures("workspace")
 
-ENGINES = ("hotspot",)
+ENGINES = ("hotspot", "model")
 MAIN = "-m app/app.Main"
 G = "package lib; public class G { public static int n; private static int secret; }\n"
 API = "module api { exports api; } package api; public interface S {}\n"

@@ -3,22 +3,16 @@
 import pytest
 
 import jvmlab
-from jvmlab.running import program
 from jvmlab.workspace.cell import read_cell
 from jvmlab.workspace.diagnostics import CompileError
 from tests.workspace.test_rebuilding import again, run
 
-pytestmark = pytest.mark.usefixtures("workspace", "engine")
+pytestmark = pytest.mark.usefixtures("workspace")
 
 APP = """module app { requires lib; }
 package app;
 System.out.print(lib.G.N + " " + lib.G.class.getModule() + " " + Snippet.class.getModule());
 """
-
-
-@pytest.fixture
-def engine(monkeypatch):
-    monkeypatch.setattr(program, "defaults", program.defaults._replace(engine="hotspot"))
 
 
 def lib(value=1, declares="exports lib;"):

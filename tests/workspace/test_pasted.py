@@ -162,7 +162,16 @@ Plugin p = (Plugin) new Disk().loadClass(Plugin.class.getName()).getConstructor(
     ],
 )
 def test_a_loader_that_reads_a_class_file_is_given_its_path(package, path):
-    (note,) = jvmlab.run(_OWN_FILE.format(package=package, path=path)).notes
+    failed = jvmlab.run(_OWN_FILE.format(package=package, path=path))
+    (note,) = failed.notes
+    assert str(failed.explain()).count(note) == 1 and "parent" not in failed.explain()
     right = re.search(r"is (\S+): have the program read that path", note)[1]
     cured = jvmlab.run(_OWN_FILE.format(package=package, path=right))
     assert re.search(r"Plugin cannot be cast to class \S*Plugin", str(cured.exception))
+
+
+def test_a_loader_that_hides_why_it_failed_is_given_the_path_before_a_parent():
+    source = _OWN_FILE.replace("(name, e)", "(name)")
+    said = str(jvmlab.run(source.format(package="", path="Plugin.class")).explain())
+    right = re.search(r"have it read (\S+)\.\n(?s:.*)Give Disk the parent", said)[1]
+    assert "cannot be cast" in str(jvmlab.run(source.format(package="", path=right)).exception)

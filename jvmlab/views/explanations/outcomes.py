@@ -52,8 +52,8 @@ def explain(subject: Traced, printed: bool = True) -> Figure | None:
     for report in (each for each in reports(trace) if printed or each.fatal):
         for error, figure in _of_report(trace, report):
             cure = str(figure).rpartition("\n")[2]
-            is_told = report.in_part and any(cure in earlier for earlier in said)
-            if str(figure) not in said and not is_told and len(said) < MOST:
+            is_told = any((cure if report.in_part else str(figure)) in each for each in said)
+            if not is_told and len(said) < MOST:
                 said.add(str(figure))
                 heading = f"The program printed {words.clip(words.error_name(error), 160)}"
                 caught = Figure([], [heading, *str(figure).split("\n")])

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from jvmlab.classfile.descriptors import internal_name
 from jvmlab.trace.events import SUPERTYPES, Event, Kind, Trigger
-from jvmlab.trace.findings import Copy
-from jvmlab.trace.queries import ancestors
+from jvmlab.trace.findings import Copy, findings_of
+from jvmlab.trace.queries import JDK_PREFIXES, ancestors
 from jvmlab.trace.record import APP, BOOTSTRAP, PLATFORM, Trace
 from jvmlab.trace.timeline import timeline
 from jvmlab.views import words
@@ -160,14 +162,39 @@ def with_a_loader(trace: Trace, search: Search, copies: Sequence[Copy]) -> Itera
     if held and holder in search.asked:
         yield _searched_in_vain(trace, search, held)
         return
+    if held and (misread := list(_misread(trace, search))):
+        yield from misread
+        return
     if held:
         yield f"It is in {entry}, on the path of loader {other}, which was not asked."
     else:
         yield f"A class of that name was defined by {other}, which was not asked."
+    if held and held.in_folder and _has_own_search(trace, search):
+        loader, file = words.loader_name(trace, asker), internal_name(search.name)
+        yield f"If {loader} is to define a copy of its own, have it read {entry}/{file}.class."
+        yield f"Otherwise it can share the class of {other}, and then defines none."
     yield from _not_asked(trace, search, asker, holder)
     if held and holder not in above and (trace.loaders[asker].path or asker == BOOTSTRAP):
         yield f"Another way is to let {words.loader_name(trace, asker)} find it by itself."
         yield paths.onto_path(trace, asker, entry)
+
+
+def _has_own_search(trace: Trace, search: Search) -> bool:
+    """Whether the loader that was asked has no path, and looked for the class with its own code."""
+    loader = search.loader or BOOTSTRAP
+    searched = any(step.kind is Kind.SEARCH and step.loader == loader for step in search.steps)
+    info = trace.loaders[loader]
+    return searched and loader > APP and not info.path and not info.type.startswith(JDK_PREFIXES)
+
+
+def _misread(trace: Trace, search: Search) -> Iterator[str]:
+    """A loader that fails to open the class's file means to define it. A parent is no cure."""
+    file = words.simple(search.name) + ".class"
+    for bad in findings_of(trace).bad_paths if _has_own_search(trace, search) else ():
+        is_its_file = bad.loader is None and re.split(r"[/\\]", bad.path)[-1].endswith(file)
+        if is_its_file and (lost := paths.lost_file(trace, bad.path)):
+            yield lost
+            return
 
 
 def _searched_in_vain(trace: Trace, search: Search, copy: Copy) -> str:
