@@ -15,7 +15,7 @@ class Rejection(Exception):
     interfaces: tuple[str, ...] = ()
     class_name = ""  # as far as it is known
     location: str | None = None  # the method and instruction at fault, as HotSpot spells them
-    wrong_name = False  # the file declares another name than the one that was asked for
+    wrong_name: str | None = None  # the name in the file, if another was asked for
 
     def __init__(self, error: str, message: str, offset: int | None = None) -> None:
         super().__init__(error, message, offset)

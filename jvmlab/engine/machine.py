@@ -97,7 +97,7 @@ class Machine(Steps, Objects):
         self.journal = Journal(self, launch.limits.events, launch.brief)
         self.constraints = Constraints()
         self.symbols = Symbols(jdk.home)
-        self.wording = Wording(jdk.feature)
+        self.wording = Wording(jdk.feature, jdk.update)
         self.scheduler = Scheduler(self, launch.schedule)
         self.thread = self.scheduler.main
         self.entered: FrameType | None = None  # while it runs: the Python frame that entered it

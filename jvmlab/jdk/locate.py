@@ -58,6 +58,12 @@ class Jdk:
             raise NoJdkError(f"{folder} is not a JDK: its version cannot be read")
         return cls(folder, int(found[2]), found[1])
 
+    @property
+    def update(self) -> int:
+        """9 for 17.0.9, and 0 for 21."""
+        found = re.match(r"\d+\.\d+\.(\d+)", self.version)
+        return int(found[1]) if found else 0
+
     def tool(self, name: str) -> Path:
         """The path of one of its programs, such as `java`."""
         return for_java(self.home / "bin" / (name + _SUFFIX))

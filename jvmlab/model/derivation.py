@@ -87,8 +87,11 @@ def _parse(loader: Loader, name: str | None, data: bytes, any_name: bool) -> Cla
     except Rejection as rejection:
         # HotSpot loads each superinterface as it reads its name, so before it finds a later fault.
         _load_supertypes(loader, rejection.class_name, rejection.interfaces, None)
-        error = runtime.error(rejection.error, rejection.message)
-        fault = Fault.WRONG_NAME if rejection.wrong_name else None
+        message, fault = rejection.message, None
+        if name is not None and rejection.wrong_name:
+            message = runtime.wording.wrong_name(name, rejection.wrong_name)
+            fault = Fault.WRONG_NAME
+        error = runtime.error(rejection.error, message)
         raise runtime.journal.failed(error, Stage.FORMAT, name, loader, reason=fault) from None
     return file
 

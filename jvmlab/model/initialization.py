@@ -97,7 +97,7 @@ def _run_initializer(cls: JavaClass) -> None:
 
 def _remember(cls: JavaClass, thrown: Thrown) -> None:
     """HotSpot keeps a description of the first exception, as the cause of step 5's errors."""
-    if cls.initialization_error is None:
+    if cls.initialization_error is None and cls.runtime.wording.remembers_initialization_errors:
         cls.initialization_error = cls.runtime.initialization_error(thrown.throwable)
 
 

@@ -99,7 +99,7 @@ def _check_name(reader: Reader, expected: str | None) -> None:
     if expected is not None and found != expected:
         message = f"{expected} (wrong name: {found})"
         rejection = reader.reject(message, error=NO_CLASS_DEF_FOUND_ERROR)
-        rejection.wrong_name = True
+        rejection.wrong_name = found
         raise rejection
     reader.name = found
 

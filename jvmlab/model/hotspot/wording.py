@@ -84,8 +84,10 @@ def _seal_check(cls: JavaClass, sealed: JavaClass, objection: str) -> str:
 
 
 class Wording:
-    def __init__(self, feature: int) -> None:
-        """All that differs between its releases is settled here."""
+    def __init__(self, feature: int, update: float = float("inf")) -> None:
+        """All that differs between its releases is settled here. By default, the newest update."""
+        self._names_requested_class_first = (feature, update) >= (17, 14)
+        self.remembers_initialization_errors = (feature, update) >= (17, 7)
         self._names_missing_field_in_full = feature >= 21
         self._names_failed_seal_check = feature >= 25
         self._names_reflection_superclass = feature < 25
@@ -93,6 +95,10 @@ class Wording:
         self.interface_calls_reach_overpasses = feature >= 25  # see `failed_calls`
 
     # Derivation.
+
+    def wrong_name(self, requested: str, found: str) -> str:
+        names = (requested, found) if self._names_requested_class_first else (found, requested)
+        return "{} (wrong name: {})".format(*names)
 
     def duplicate(self, loader: Loader, previous: JavaClass) -> str:
         return (
