@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKERS ?= auto
 
-.PHONY: lab test browsers lint format conformance conformance-newest traces applications bench growth classpaths schedules lines marks memory wheel extension clean
+.PHONY: lab test browsers lint format conformance conformance-newest other-jdks windows macos colab platforms-course traces applications bench growth classpaths schedules lines marks memory wheel extension clean
 
 lab: $(VENV)/.lab extension  ## open JupyterLab on a student's copy of the course, in course/
 	$(BIN)/jvmlab init course
@@ -34,6 +34,27 @@ conformance: $(VENV)/.dev  ## the conformance cases and the lessons on the JDKs 
 conformance-newest: $(VENV)/.dev  ## the cases on the runtimes in JAVA_HOME_NEWEST_21 and JAVA_HOME_NEWEST_25, which need no javac
 	JAVA_HOME="$${JAVA_HOME_21:?name a JDK 21}" JVMLAB_TEST_RUNTIME="$${JAVA_HOME_NEWEST_21:?name a runtime 21}" $(BIN)/python -m pytest -n $(WORKERS) tests/conformance/test_cases.py::test_case
 	JAVA_HOME="$${JAVA_HOME_25:?name a JDK 25}" JVMLAB_TEST_RUNTIME="$${JAVA_HOME_NEWEST_25:?name a runtime 25}" $(BIN)/python -m pytest -n $(WORKERS) tests/conformance/test_cases.py::test_case
+
+other-jdks: $(VENV)/.dev  ## the JDKs in OTHER_JAVA_HOMES, on the cases that differ most between versions
+	for home in $${OTHER_JAVA_HOMES:?name some JDKs}; do \
+	    JAVA_HOME=$$home $(BIN)/jvmlab doctor && \
+	    $(BIN)/python -m tests.conformance --java-home $$home failure wrong-name reflect-call || exit; \
+	done
+
+# These three run on Linux. Each installs what it needs in ~/.cache/jvmlab-ci: see docs/platforms.md.
+ON := PYTHON=$(BIN)/python tests/platforms
+
+windows: $(VENV)/.dev  ## Windows's Python and JDK, under Wine
+	$(ON)/windows.sh -m pytest tests/platforms/test_windows.py
+
+macos: $(VENV)/.dev  ## the conformance cases and a lesson on macOS's class library
+	$(ON)/macos.sh -m pytest -n $(WORKERS) tests/platforms/test_macos.py
+
+colab: $(VENV)/.dev  ## cells, widgets and a lesson in a kernel with Colab's packages
+	$(ON)/colab.sh -m pytest -n $(WORKERS) tests/platforms/test_colab.py tests/magics/test_magics.py
+
+platforms-course: $(VENV)/.dev  ## every lesson and assignment, twice in one kernel, on each of the three
+	for system in colab macos windows; do $(ON)/$$system.sh -m pytest tests/platforms/test_course.py || exit; done
 
 applications: $(VENV)/.dev  ## record Debian's Tomcat, Felix, Spring and Maven, and question the traces
 	$(BIN)/python -m pytest tests/applications
