@@ -23,6 +23,7 @@ from jvmlab.trace.record import APP, BOOTSTRAP, ClassInfo
 _ASKED_FOR_BY_THE_AGENT = ("sun.instrument.InstrumentationImpl", "java.lang.InternalError")
 _ASKED_BY_PROGRAM = ("Class.forName", "ClassLoader.loadClass", None)
 _NOT_BY_THE_JVM = (Trigger.LOAD_CLASS, Trigger.DELEGATION, Trigger.AGENT)
+_MODULE_LAUNCHER = "LauncherHelper.loadModuleMainClass"
 # Why the JVM asks for a class inside one of the JDK's native methods. In any other, to reflect.
 _NATIVES = {
     "Class.forName0": Trigger.FOR_NAME,
@@ -31,6 +32,7 @@ _NATIVES = {
     "Class.getPermittedSubclasses0": Trigger.RESOLUTION,
     "Reflection.areNestMates": Trigger.NEST_HOST,
     "MethodHandleNatives.resolve": Trigger.RESOLUTION,
+    "MethodHandleNatives.copyOutBootstrapArguments": Trigger.RESOLUTION,
     "NativeMethodAccessorImpl.invoke0": Trigger.LOAD_CLASS,
 }
 
@@ -106,6 +108,8 @@ class Loading:
             return Trigger.AGENT
         if top is None:  # the launcher's C code, or other native code
             return Trigger.RESOLUTION
+        if not thread.open and any(frame.name == _MODULE_LAUNCHER for frame in stack.frames):
+            return Trigger.MAIN
         if not top.native:
             return _trigger_in_code(top, name)
         if top.method.startswith("defineClass"):
@@ -291,8 +295,9 @@ def _is_traced(loader: int, trigger: Trigger, stack: Stack) -> bool:
 
 def _trigger_in_code(frame: Frame, name: str) -> Trigger:
     """Either the code calls the loader, or the JVM does, for the instruction that it is at."""
-    if frame.file is None:  # the JDK's code names none of the program's classes
-        return Trigger.LOAD_CLASS
+    if frame.file is None:  # the JDK's code, unless it was generated beside the program's
+        is_beside = "/" in frame.class_name and frame.loader >= APP
+        return Trigger.RESOLUTION if is_beside else Trigger.LOAD_CLASS
     references = list(frame.references())
     if any(named == name for _, named, _ in references):
         return Trigger.RESOLUTION

@@ -72,11 +72,32 @@ def failures(trace):
     ]
 
 
+def modules(trace):
+    """The layers with all that they hold, and then each change to them and each refusal."""
+    graph = trace.modules
+    found = [] if graph is None else [f"{graph.path} {graph.main} {graph.added} {graph.options}"]
+    for layer in graph.layers if graph else ():
+        found += [f"layer below {layer.parents}", *layer.jdk, *map(str, layer.modules)]
+    found += (
+        f"{c.name} in {c.module} from {c.origin}"
+        for c in trace.classes
+        if c.module and not c.library
+    )
+    found += (
+        f"{e.kind} {e.subject} {e.edge} {e.error and e.error.type} {place(trace, e.at)}"
+        for e in trace.events
+        if e.kind in (Kind.LAYER, Kind.GRANT, Kind.DENY)
+    )
+    # A layer makes its loaders in no fixed order, and each run has its own working folder.
+    found = [re.sub(r"loader=(\d+)", lambda n: trace.loaders[int(n[1])].name, e) for e in found]
+    return [re.sub(r"""[^\s'"]*[/\\]work\b""", "work", line) for line in found]
+
+
 def told(aspect, trace):
-    """Without addresses. HotSpot verifies a class's methods in the order of their addresses."""
+    """Without addresses. HotSpot verifies and lists methods in the order of their addresses."""
     lines = (re.sub("0x[0-9a-f]{8,}", "0x", line) for line in aspect(trace))
-    runs = groupby(lines, lambda line: " verification " in line)
-    return [line for verifying, run in runs for line in (sorted(run) if verifying else run)]
+    runs = groupby(lines, lambda line: re.findall(r"^.*? (verification|reflection) .*: ", line))
+    return [line for in_any_order, run in runs for line in (sorted(run) if in_any_order else run)]
 
 
-ASPECTS = (initializations, requests, failures)
+ASPECTS = (initializations, requests, failures, modules)

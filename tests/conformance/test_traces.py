@@ -20,12 +20,15 @@ SAMPLE = {
     "init/default-method-interfaces",
     "invoke/hidden-classes",
     "language/stack-overflow",
+    "layers/controller",
     "library/io-serialization-errors",
     "linking/selection-fails",
     "linking/verify-error",
     "loaders/delegation-order",
     "loaders/one-name-twice-in-a-hierarchy",
     "loaders/unloading",
+    "modules/missing-module",
+    "modules/module-reads-class-path",
     "threads/executor-futures",
 }
 EVERYTHING = bool(os.environ.get("JVMLAB_ALL_CASES"))
@@ -82,7 +85,7 @@ def test_both_engines_give_the_same_trace(judge, case):
         assert "output" in excused or untouched.output == built.expected.output
         assert order(untouched.init) == order(built.expected.init)
     _, modelled = observe(model.run_main, judge.jdk, built)
-    assert parity.initializations(real)
+    assert bool(parity.initializations(real)) == bool(built.expected.init)
     for aspect in parity.ASPECTS:
         if aspect.__name__ not in excused:
             assert order(parity.told(aspect, real)) == order(parity.told(aspect, modelled))

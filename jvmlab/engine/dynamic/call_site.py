@@ -59,4 +59,4 @@ def _check_visible(named: JavaClass, ref: MemberRef, types: list[JavaClass]) -> 
     for cls in (each.element for each in (types[-1], *types[:-1])):
         if cls.superclass and not cls.name.startswith(exempt):
             with suppress(Thrown):
-                loading.load(member.owner.loader, cls.name, Trigger.RESOLUTION)
+                loading.load(member.owner.loader, cls.name, Trigger.FOR_NAME)

@@ -29,14 +29,15 @@ def link(site: CallSite) -> Function | None:
     has_constants = (Tag.STRING if of_enum else Tag.DYNAMIC) in tags
     parameters = ("java/util/function/BiPredicate", "java/util/List") if has_constants else ()
     if not by_table:
-        _use(site, *parameters)
+        _use(site, *parameters, trigger=Trigger.FOR_NAME)
     tests = [_test(site, index, by_table) for index in site.arguments]
     started = False
 
     def first_match(target: Value, start: int) -> int:
         nonlocal started
         if not started and (start or not by_table):
-            _use(site, *parameters, "java/util/Objects")
+            _use(site, *parameters, trigger=Trigger.FOR_NAME)
+            _use(site, "java/util/Objects")
             started = True
         if not 0 <= start <= len(tests):
             site.vm.call_static("java/util/Objects", "checkIndex(II)I", start, len(tests) + 1)
@@ -65,11 +66,11 @@ def _is_usual(site: CallSite) -> bool:
     )
 
 
-def _use(site: CallSite, *names: str) -> None:
+def _use(site: CallSite, *names: str, trigger: Trigger = Trigger.RESOLUTION) -> None:
     """Newer JDKs generate a class beside the switch's own. That loader is asked for its needs."""
     if site.vm.feature >= _GENERATED_SINCE:
         for name in names:
-            loading.require(site.referrer.loader, name, Trigger.RESOLUTION)
+            loading.require(site.referrer.loader, name, trigger)
 
 
 def _test(site: CallSite, index: int, by_table: bool) -> _Test:

@@ -47,6 +47,7 @@ final class Activity extends WeakReference<Thread> {
     byte[] prepared; // see ModuleClasses
     long joined; // the thread that it last waited for
     boolean introduced;
+    boolean launching; // it is about to load the main class
     boolean muted; // it works for the agent
 
     private Activity(Thread thread) {

@@ -89,7 +89,7 @@ final class Definitions {
         Loaders.Entry entry = Loaders.entry(type.getClassLoader());
         entry = entry == null ? Loaders.entry(null) : entry;
         String name = type.getName();
-        if (!entry.defined.containsKey(name)) {
+        if (!entry.defined.containsKey(name) && !Activity.current().muted) {
             synchronized (Notes.LOCK) {
                 if (entry.described.add(name)) {
                     Class<?> parent = type.isInterface() ? Object.class : type.getSuperclass();

@@ -165,6 +165,10 @@ final class HookTable {
         OF_LOADERS.put("findClass" + BY_NAME, new Edit().before(searching, 0, 1));
         answering(in("java/lang/ClassLoader", "findBootstrapClassOrNull" + BY_NAME))
                 .before("askedBootstrap(" + STRING + ")V", 0);
+        if (Layers.present) {
+            answering(in("java/lang/ClassLoader", "loadClass(" + MODULE + STRING + ")" + CLASS))
+                    .before("askedInModule(" + LOADER + MODULE + STRING + ")V", 0, 1, 2);
+        }
         in("java/lang/ClassLoader", "findLoadedClass" + BY_NAME)
                 .after("foundLoaded(" + CLASS + LOADER + ")" + CLASS, CodeEditor.ALOAD_0);
         String type = "jdk/internal/loader/BuiltinClassLoader";
@@ -233,7 +237,8 @@ final class HookTable {
 
     /** For a class of the JDK's that is being loaded, and whose superclass is not known yet. */
     static boolean concerns(String name) {
-        return OF_JDK.containsKey(name) || (Setup.rewrite && name.endsWith("Loader"));
+        return OF_JDK.containsKey(name)
+                || (Setup.rewrite && (name.endsWith("Loader") || name.startsWith(MODULE_CLASS + "$")));
     }
 
     static boolean concerns(Class<?> type) {

@@ -21,7 +21,7 @@ import jdk.internal.vm.annotation.Hidden;
  */
 public final class Hooks {
     private static final int LOCATED_PRINTS = 50_000; // walking the stack is slow
-    private static final int BY_JAR = 2; // the launcher's LM_JAR
+    private static final int BY_JAR = 2, BY_MODULE = 3; // the launcher's LM_JAR and LM_MODULE
     private static final long FD = Fields.offset(FileOutputStream.class, "fd");
     private static final AtomicInteger running = new AtomicInteger();
     private static int prints;
@@ -244,6 +244,18 @@ public final class Hooks {
         Requests.begin(receiver instanceof ClassLoader loader ? Loaders.entry(loader) : null, name);
     }
 
+    /** `Class.forName(Module, String)` goes past delegation. Only the launcher's call is noted. */
+    public static void askedInModule(ClassLoader loader, Module module, String name) {
+        Activity activity = Activity.current();
+        boolean main = activity.launching && activity.innermost == null
+                && module.getPackages().contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+        activity.launching = false;
+        Requests.begin(main ? Loaders.entry(loader) : null, name);
+        if (main) {
+            Notes.queue("shortcut", module.getName());
+        }
+    }
+
     public static void askedBootstrap(String name) {
         boolean refusedAtOnce = name != null && (name.startsWith("[") || name.indexOf('/') >= 0);
         Requests.begin(refusedAtOnce ? null : Loaders.entry(null), name);
@@ -404,6 +416,7 @@ public final class Hooks {
     /** Returns what the launcher is to run. */
     public static String launching(int mode, String given) throws IOException {
         Notes.add("launching", mode == BY_JAR);
+        Activity.current().launching = mode == BY_MODULE;
         return Notebook.mainClass(given);
     }
 
