@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from jupyter_client.manager import KernelManager
@@ -53,6 +53,7 @@ class Reply:
     status: str
     messages: list
     idle_at: float = 0.0  # by time.perf_counter
+    prompts: list = ()  # of its requests for input
 
     def contents(self, *kinds):
         return [m["content"] for m in self.messages if m["msg_type"] in kinds]
@@ -127,8 +128,9 @@ class Kernel:
         self.client.stop_channels()
         self.manager.shutdown_kernel(now=not self.manager.is_alive())
 
-    def send(self, code, cell_id=None):
+    def send(self, code, cell_id=None, allow_stdin=False):
         content = {"code": code, "silent": False, "store_history": True, "stop_on_error": False}
+        content["allow_stdin"] = allow_stdin
         metadata = {"cellId": cell_id} if cell_id else {}
         message = self.client.session.msg("execute_request", content, metadata=metadata)
         self.client.shell_channel.send(message)
@@ -157,6 +159,14 @@ class Kernel:
 
     def run(self, code, cell_id=None):
         return self.finish(self.send(code, cell_id))
+
+    def converse(self, code, lines, cell_id=None):
+        """Run a cell that asks for input just as often as there are lines."""
+        request, prompts = self.send(code, cell_id, allow_stdin=True), []
+        for line in lines:
+            prompts.append(self.client.get_stdin_msg(timeout=TIMEOUT)["content"]["prompt"])
+            self.client.input(line)
+        return replace(self.finish(request), prompts=prompts)
 
     def ok(self, code, cell_id=None):
         """Run a cell that must pass, with nothing on stderr."""

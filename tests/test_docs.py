@@ -17,7 +17,8 @@ def examples(page):
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/python.md", "docs/schedules.md", "docs/architecture.md"]
+    "page",
+    ["README.md", "docs/python.md", "docs/schedules.md", "docs/architecture.md", "docs/engines.md"],
 )
 def test_the_examples_run(kernel, page):
     assert examples(ROOT / page)

@@ -32,7 +32,7 @@ _BRIEF_EVENTS = 50_000  # when no trace is wanted, and events serve only to expl
 def defaults() -> Options:
     """As for `java`: no assertions, no limits, and the options in the environment."""
     unlimited = Options(max_steps=0, max_output=0, max_heap=0, max_threads=0, time_limit=0)
-    return with_java_options(unlimited._replace(assertions=False))
+    return with_java_options(unlimited._replace(assertions=False, engine="model"))
 
 
 def run(options: Options) -> int:

@@ -47,6 +47,9 @@ class Objects(Runtime):
     def check_heap(self, wanted: int) -> None: ...
 
     @abstractmethod
+    def announce(self, steps: int) -> None: ...
+
+    @abstractmethod
     def has_finalizer(self, cls: JavaClass) -> bool: ...
 
     def type_of(self, cls: JavaClass) -> Any:
@@ -107,6 +110,7 @@ class Objects(Runtime):
         for depth, length in enumerate(reversed(lengths)):
             arrays = 1 + length * arrays
             size = sizes.ARRAY + length * (size + sizes.REFERENCE * bool(depth))
+        self.announce(20 * arrays)  # many small arrays may be too large for our heap alone
         self.reserve(size)
         self.spend(20 * arrays + (size >> _BYTES_A_STEP))
         return self._nested(cls, lengths)

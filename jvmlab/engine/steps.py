@@ -35,6 +35,11 @@ class Steps(Runtime):
         if steps > SLICE:
             self._check_limit(self.steps + self._slice - self.fuel)
 
+    def announce(self, steps: int) -> None:
+        """Tell the observer of long work, where an error could come before it is counted."""
+        if steps > SLICE and (observer := self.launch.observer):
+            observer.stepped(self, self.steps + steps)
+
     def spend_much(self, steps: int) -> None:
         """The same for short work that a program could repeat for long with no loop of its own."""
         self.fuel -= steps
@@ -62,6 +67,8 @@ class Steps(Runtime):
         self.fuel = self._slice = self.scheduler.next_slice()
 
     def _check_limit(self, steps: int) -> None:
+        if observer := self.launch.observer:
+            observer.stepped(self, steps)
         limit = self.launch.limits.steps
         if limit is not None and steps > limit:
             raise Stop(

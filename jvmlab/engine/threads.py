@@ -68,6 +68,7 @@ class Scheduler:
         self.alive = [self.main]
         self.names = ["main"]
         self.now = 0  # nanoseconds since the JVM started
+        self.slept = 0  # how many of them the clock has jumped, while every thread waited
         self._ready: deque[JavaThread] = deque()
         self._timers: list[tuple[int, int, JavaThread]] = []
         self._timer_ids = itertools.count()
@@ -214,7 +215,8 @@ class Scheduler:
         while not self._ready:
             if not self._timers or self._only_daemons_wake():
                 raise Stop(self._deadlock())
-            self.now = max(self.now, self._timers[0][0])
+            jump = max(self._timers[0][0] - self.now, 0)
+            self.now, self.slept = self.now + jump, self.slept + jump
             self._wake_timed_out()
         if self._random:
             self._ready.rotate(self._random.randrange(len(self._ready)))

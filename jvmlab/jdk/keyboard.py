@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import io
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 
-class Keyboard(io.RawIOBase):
+class Keyboard(io.RawIOBase, BinaryIO):
     """`ask` gives the next line, or no bytes for the end of the input. It is called only when the
     program has read all the earlier lines, and wants more."""
 

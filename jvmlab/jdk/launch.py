@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, Protocol
 
 from jvmlab.common.errors import JvmlabError
 
@@ -62,6 +62,16 @@ class Limits:
     depth: int | None = 20_000  # frames on a thread's stack
 
 
+class Observer(Protocol):
+    """Follows a run on the model, and may end it. `vm` is the model's `Machine`."""
+
+    def stepped(self, vm: Any, steps: int) -> None:
+        """Called after each time slice, and before long work in Python, with the steps so far."""
+
+    def read_clock(self, vm: Any) -> None:
+        """Called when the program reads the clock."""
+
+
 @dataclass(frozen=True)
 class Launch:
     """The equivalent of a `java` command line, up to the main class."""
@@ -95,6 +105,7 @@ class Launch:
     write: Callable[[str, bytes], None] = lambda stream, data: None
     # Called with the name of each file that the model uses, and whether it is about to change it.
     watch_file: Callable[[str, bool], None] | None = None
+    observer: Observer | None = None
 
     def __post_init__(self) -> None:
         """`java` does not start with these properties, and to ignore them would mislead."""

@@ -15,7 +15,7 @@ from IPython.display import display
 from jvmlab import views
 from jvmlab.common.errors import grading
 from jvmlab.common.notation import count, listed
-from jvmlab.magics import collector, output, status
+from jvmlab.magics import collector, keyboard, output, status
 from jvmlab.magics.cells import CurrentCell
 from jvmlab.magics.interrupts import plain_interrupts
 from jvmlab.magics.settings import Settings
@@ -212,7 +212,9 @@ class Jvmlab(Settings):
         self, main_class: str, options: Options, built: Built | None, console: output.Console
     ) -> Run:
         console.activity = "Running"
-        self.last_run = run = program.launch(main_class, options, built, console.write, console)
+        ask = keyboard.asking(self.shell, console)
+        run = program.launch(main_class, options, built, console.write, console, ask)
+        self.last_run = run
         if options.variable:
             self.shell.user_ns[options.variable] = run
         return run

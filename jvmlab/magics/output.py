@@ -52,6 +52,7 @@ class Console:
         self.activity = activity
         self._progress = not grading()
         self._progress_id: str | None = None
+        self._started = time.monotonic()
         decoder = codecs.getincrementaldecoder("utf-8")
         self._decoders = {"out": decoder("replace"), "err": decoder("replace")}
         self._pending: list[str] = []  # of System.err
@@ -74,20 +75,33 @@ class Console:
         with self._lock:
             for stream in self._decoders:
                 self.write(stream, b"", final=True)
-            if gap := self._output.gap():
-                self._flush()
-                note(f"{gap} With `-o run`, `run.stdout` and `run.stderr` hold all of it.")
-                self._blocks = 0
-            for stream, text in self._output.ending():
-                self._show(stream, text)
+            self._show_ending()
+
+    def _show_ending(self) -> None:
+        if gap := self._output.gap():
             self._flush()
-            if self._progress_id:
-                self._show_progress("")
+            note(f"{gap} With `-o run`, `run.stdout` and `run.stderr` hold all of it.")
+            self._blocks = 0
+        for stream, text in self._output.ending():
+            self._show(stream, text)
+        self._flush()
+        if self._progress_id:
+            self._show_progress("")
 
     def write(self, stream: str, data: bytes, final: bool = False) -> None:
         with self._lock:
             if text := self._output.add(stream, self._decoders[stream].decode(data, final)):
                 self._show(stream, text)
+
+    def ask(self, prompt: str) -> str:
+        """Python's `input`, below all that has been printed. Typing counts as no work."""
+        with self._lock:
+            self._show_ending()
+            self._output, self._progress_id, self._started = LongOutput(), None, float("inf")
+        try:
+            return input(prompt)
+        finally:
+            self._started = time.monotonic()
 
     def _show(self, stream: str, text: str) -> None:
         if stream == "err" and self._blocks < _MOST_BLOCKS:
@@ -103,14 +117,14 @@ class Console:
             publish_display_data(_bundle(text, _ERROR))
 
     def _tick(self) -> None:
-        started, shown = time.monotonic(), 0
+        shown = 0
         while not self._done.wait(_TICK_SECONDS):
             with self._lock:
                 if self._done.is_set():
                     return
                 self._flush()
-                seconds = int(time.monotonic() - started)
-                if self._progress and seconds >= _QUIET_SECONDS and seconds > shown:
+                seconds = int(max(time.monotonic() - self._started, 0))
+                if self._progress and seconds >= _QUIET_SECONDS and seconds != shown:
                     shown = seconds
                     progress = f"{self.activity}: {seconds} s. Interrupt the kernel to stop."
                     self._show_progress("\n".join([*self._output.latest(), progress]))

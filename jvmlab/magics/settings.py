@@ -57,7 +57,7 @@ class Settings(Magics):
     max_threads = _count("max_threads")
     max_depth = _count("max_depth")
     max_events = _count("max_events")
-    time_limit = _count("time_limit")
+    time_limit = Int(None, min=0, allow_none=True, help=_help("time_limit")).tag(config=True)
 
     def __init__(self, shell: InteractiveShell) -> None:
         if grading():

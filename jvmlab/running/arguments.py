@@ -17,6 +17,7 @@ from jvmlab.running.options import TABLE, Command, Form, Option, Options, option
 _DRAWN = ("-verbose", "-XX:+TraceClass", "-Xlog:class")
 _OF_JAVAP = ("-c", "-v", "-verbose", "-p", "-private", "-l", "-s", "-constants")
 _OF_MODULES = ("--upgrade-module-path", "--limit-modules", "--patch-module")
+_ONLY_JAVAS = ("-X", "-agent", "--enable-", *_OF_MODULES)
 # The options of `java` whose value may be the next word.
 BEFORE_A_VALUE = frozenset(
     {*_OF_MODULES, "--add-modules", "--add-reads", "--module-path", "-p", "--source"}
@@ -97,11 +98,20 @@ def _read(command: Command, words: Sequence[str], options: Options) -> tuple[Opt
         options = options._replace(args=tuple(rest.left))
     if wants_jar and not options.jar:
         mistakes.append(OptionError("-jar needs a value: -jar FILE"))
-    if options.engine == "hotspot" and command in _RUNS:
-        passed = [word for each in mistakes if isinstance(each, _ForJava) for word in each.words]
-        options = options._replace(java_options=(*options.java_options, *passed))
-        mistakes = [each for each in mistakes if not isinstance(each, _ForJava)]
+    if command in _RUNS:
+        passed = [m for m in mistakes if isinstance(m, _ForJava) and _is_passed_on(m, options)]
+        for_java = (word for each in passed for word in each.words)
+        options = options._replace(java_options=(*options.java_options, *for_java))
+        mistakes = [each for each in mistakes if each not in passed]
     return options, list(map(str, mistakes))
+
+
+def _is_passed_on(unknown: _ForJava, options: Options) -> bool:
+    """`--engine auto` passes on only what is surely `java`'s, so that a slip is still named."""
+    if options.engine != "auto" or options.needs_model:
+        return options.engine == "hotspot"
+    word = unknown.words[0]
+    return word.startswith(_ONLY_JAVAS) and not word.startswith((*_DRAWN, *_ALSO_JAVAS))
 
 
 class _Words(Iterator[str]):
@@ -147,7 +157,7 @@ def _apply(command: Command, word: str, rest: Iterator[str], options: Options) -
         raise OptionError(message) from None
     if option.repeats:
         value = (*getattr(options, option.field), value)
-    return options._replace(**{option.field: value})
+    return options._replace(**{option.field: value}, given=options.given | {option.field})
 
 
 def _match(candidates: Sequence[Option], word: str) -> tuple[Option | None, str | None]:
@@ -175,7 +185,7 @@ def _unknown(command: Command, word: str) -> str:
         )
     if command is Command.JAVAP and word in _OF_JAVAP:
         return f"{word} is not needed: the explorer shows every part of the class file."
-    if word.startswith(("-X", "-agent", "--enable-", *_OF_MODULES)) and command in _RUNS:
+    if word.startswith(_ONLY_JAVAS) and command in _RUNS:
         return f"{word} needs --engine hotspot, which passes it to `java`."
     if elsewhere := _match(TABLE, word)[0]:
         return f"{word} is an option of {' and '.join(c.value for c in elsewhere.commands)} only."

@@ -19,6 +19,21 @@ from jvmlab.workspace import classpath
 if TYPE_CHECKING:
     from jvmlab.views.comparison import Comparison
 
+_TIME_LIMIT = 30  # seconds. A program that is handed over has less: see handover.py
+
+
+def with_engine(options: Options) -> tuple[Options, list[str]]:
+    """Settle `--engine auto` where the options alone do. If they choose HotSpot, say so."""
+    if options.engine != "auto":
+        return options, []
+    if options.needs_model:
+        return options._replace(engine="model"), []
+    if options.java_options or "startup" in options.show:
+        asked = options.java_options[0] if options.java_options else "--show startup"
+        note = f"HotSpot ran this program, because the model does not have {asked}."
+        return options._replace(engine="hotspot"), [note]
+    return options, []
+
 
 def launch_for(
     options: Options,
@@ -112,14 +127,20 @@ def stdin_of(options: Options) -> io.BytesIO | None:
     return io.BytesIO(data.encode("utf-8", "replace") if isinstance(data, str) else data)
 
 
-def execute(jdk: Jdk, launch: Launch, main_class: str, options: Options) -> Trace:
+def execute(
+    jdk: Jdk, launch: Launch, main_class: str, options: Options, with_standby: bool = False
+) -> Trace:
+    """On the one engine that the options name. For `auto`, see handover.py."""
     if options.engine == "hotspot":
         from jvmlab import hotspot
         from jvmlab.views.endings import with_message
 
-        time_limit = options.time_limit or None
+        seconds = _TIME_LIMIT if options.time_limit is None else options.time_limit
         trace = hotspot.run_main(
-            jdk, launch, main_class, options.args, time_limit=time_limit, rewrite=options.rewrite
+            *(jdk, launch, main_class, options.args),
+            time_limit=seconds or None,
+            rewrite=options.rewrite,
+            with_standby=with_standby,
         )
         return with_message(trace)
     from jvmlab.running.model import run_main

@@ -7,9 +7,11 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from jvmlab.common.errors import grading
 from jvmlab.jdk.launch import AddedReads, Grant, Limits
 
 _LIMITS = Limits()
+_OF_MODEL = ("layout", "check", "lines", "schedule", "max_steps", "max_depth")
 
 
 class Options(NamedTuple):
@@ -27,7 +29,7 @@ class Options(NamedTuple):
     check: bool = False
     explain: bool = True
     loader: str | None = None
-    engine: str = "model"
+    engine: str = "auto"
     layout: str = "modules"
     release: int | None = None
     properties: tuple[tuple[str, str], ...] = ()
@@ -57,7 +59,7 @@ class Options(NamedTuple):
     max_threads: int = _LIMITS.threads or 0
     max_events: int = _LIMITS.events or 0
     max_depth: int = _LIMITS.depth or 0
-    time_limit: int = 30
+    time_limit: int | None = None  # by default, as the engine was chosen: see execution.py
     encoding: str = "utf-8"
     source_path: tuple[str, ...] = ()
     trace: str | None = None
@@ -69,9 +71,11 @@ class Options(NamedTuple):
     puzzles: int = 8
     level: int | None = None
     seed: str = ""
+    instructor: bool = False
     help: bool = False
     words: tuple[str, ...] = ()  # what is not an option: a class, a file
     args: tuple[str, ...] = ()  # for `main`
+    given: frozenset[str] = frozenset()  # the fields that an option or a keyword has set
 
     @property
     def main_module(self) -> str | None:
@@ -85,6 +89,17 @@ class Options(NamedTuple):
     @property
     def added_modules(self) -> tuple[str, ...]:
         return tuple(name for names in self.add_modules for name in names.split(",") if name)
+
+    @property
+    def needs_model(self) -> bool:
+        """Whether `--engine auto` must keep to the model, for a mark or for what was asked."""
+        return (
+            grading()
+            or any(getattr(self, field) != Options._field_defaults[field] for field in _OF_MODEL)
+            or not self.given.isdisjoint({"schedule", "max_steps", "max_depth"})
+            or not {"statics", "steps"}.isdisjoint(self.show)
+            or bool(self.explore)
+        )
 
     @property
     def limits(self) -> Limits:
@@ -290,7 +305,8 @@ TABLE = (
     _flag("--no-explain", "explain", False, (Command.RUN,), "add no explanation to an error"),
     Option(("--loader",), "loader", (Command.WHY,), "ask about this loader's class", "LOADER"),
     _flag("--check", "check", True, _RUNS, "also run on HotSpot, and fail if the two differ"),
-    _choice("engine", ("model", "hotspot"), "model, or hotspot to run on the real JVM alone"),
+    _choice("engine", ("auto", "model", "hotspot"),
+            "model, hotspot for the real JVM, or auto to let the program decide"),
     _flag("--lines", "lines", True, _RUNS,
           "record each line, with its frames and objects, for the step-through"),
     _flag("--leaks", "leaks", True, _TRACES, "at the end, find what keeps each loader alive"),
@@ -354,6 +370,8 @@ TABLE = (
            "from 1 to 5; by default they rise from 1 to 4", "N", _number),
     Option(("--seed",), "seed", (Command.PUZZLES,),
            "any text; another gives the same students new puzzles", "TEXT"),
+    _flag("--instructor", "instructor", True, (Command.INIT,),
+          "write the nbgrader course, with its solutions"),
     _flag("--help -h", "help", True, tuple(Command), "show this help"),
 )
 # fmt: on

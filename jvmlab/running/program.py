@@ -12,8 +12,9 @@ from typing import Any, Protocol
 
 from jvmlab import views
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.locate import about_java_home, find_jdk
-from jvmlab.running import execution, exploring
+from jvmlab.running import execution, exploring, handover
 from jvmlab.running.arguments import OptionError
 from jvmlab.running.compiling import job_for, with_modules
 from jvmlab.running.findings import shows_trouble
@@ -107,7 +108,7 @@ def _from_keywords(function: str, command: Command, keywords: Mapping[str, Any])
                 chosen[field] = tuple(map(read, _items(value))) if many else read(str(value))
             except ValueError as expected:
                 raise OptionError(f"{function}: {field} takes {expected}, not {value!r}.") from None
-    return defaults._replace(**chosen)
+    return defaults._replace(**chosen, given=frozenset(chosen))
 
 
 def _items(value: object) -> list[str]:
@@ -186,8 +187,13 @@ def launch(
     built: Built | None = None,
     echo: Callable[[str, bytes], None] = lambda stream, data: None,
     line: ProgressLine | None = None,
+    ask: Callable[[], bytes] | None = None,
 ) -> Run:
-    """Run in a fresh JVM. `built` is the cell just compiled, and `echo` gets the output."""
+    """Run in a fresh JVM. `built` is the cell just compiled, and `echo` gets the output.
+
+    Without `--stdin`, `ask` is called for each line that the program reads.
+    """
+    options, chosen = execution.with_engine(options)
     own = built.entries if built else ()
     workspace, jdk = current(), find_jdk()
     printed = {"out": bytearray(), "err": bytearray()}
@@ -195,6 +201,12 @@ def launch(
     def write(stream: str, data: bytes) -> None:
         printed[stream] += data
         echo(stream, data)
+
+    typed = bytearray()
+
+    def next_line() -> bytes:
+        typed.extend(answer := ask() if ask else b"")
+        return answer
 
     entries = class_path_of(options)
     properties = (("notebook.dir", str(workspace.notebook_dir)), *options.properties)
@@ -219,7 +231,12 @@ def launch(
 
             start = Snapshot(workspace.root)
             cleanup.callback(start.discard)
-        trace = execution.execute(jdk, how, main_class, options)
+        # A schedule fits only the input that it was searched with.
+        asks = bool(ask and not (how.stdin or found or isinstance(options.schedule, str)))
+        asking = replace(how, stdin=Keyboard(next_line)) if asks else how
+        trace, handed_over = handover.execute(jdk, asking, main_class, options, with_standby=True)
+        if asks:  # for --check and the short search
+            options = options._replace(stdin=bytes(typed))
         loaded = [workspace.catalogue.find(info) for info in trace.classes]
         trace = workspace.catalogue.with_sources(trace, loaded)
         if shows_trouble(trace):
@@ -237,6 +254,8 @@ def launch(
     if stale and built and trace.outcome.ending is not Ending.INTERRUPTED:
         refuse_stale_run(workspace, used)
     notes = (
+        *chosen,
+        *handed_over,
         *(built.notes if built else ()),
         *stale,
         *notices.copies_used(workspace, trace, entries, own),

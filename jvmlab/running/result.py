@@ -44,6 +44,11 @@ class Run:
     exploration: Exploration | None = None  # of the schedules, if one was asked for
 
     @property
+    def engine(self) -> str:
+        """Where the program ran: "model" or "hotspot"."""
+        return self.trace.engine
+
+    @property
     def exit_code(self) -> int:
         return self.trace.outcome.exit_code
 

@@ -53,7 +53,7 @@ def input_missed(trace: Trace, has_stdin: bool) -> Iterator[str]:
     errors = list(chain_of(trace.outcome.exception))
     starved = errors and errors[-1].type in _AT_END_OF_INPUT and not has_stdin
     if starved and any("System.in" in source for source in trace.sources.values()):
-        yield r"System.in is empty in a notebook. Give it text with --stdin 'one\ntwo'."
+        yield r"System.in is empty here. Give it text with --stdin 'one\ntwo'."
 
 
 def copies_used(

@@ -21,7 +21,7 @@ from tests.support import jvmlab_command
 )
 def test_one_that_has_no_use_here_is_told_why(command, line, told):
     with pytest.raises(OptionError, match=told):
-        parse_line(command, line, Options())
+        parse_line(command, line, Options(engine="model"))
 
 
 def test_the_trace_is_not_written_over_the_program(tmp_path):

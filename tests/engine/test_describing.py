@@ -53,11 +53,14 @@ def test_a_map_is_followed_while_it_computes_an_entry(workspace):
 
 def test_the_last_contents_of_every_field_are_recorded_in_a_long_run(workspace):
     fields = "".join(f"static int[] f{n} = {{0}};" for n in range(40))
-    run = jvmlab.run(f"""
+    run = jvmlab.run(
+        f"""
         class A {{ {fields} static int[] often; }}
         for (int i = 0; i < 200; i++) A.often = new int[] {{i}};
         for (int i = 0; i < 2100; i++) System.out.println(i);
-        A.f0[0] = 1; A.f39[0] = 2; A.often[0] = 3;""")
+        A.f0[0] = 1; A.f39[0] = 2; A.often[0] = 3;""",
+        engine="model",
+    )
     line = timeline(run.trace)
     last = line.statics(line.definitions("A")[0])
     assert (last["f0"], last["f39"], last["often"]) == ("[1]", "[2]", "[3]")

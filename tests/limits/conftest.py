@@ -1,12 +1,19 @@
 import pytest
 
+from jvmlab.running import program
 from tests.support import Kernel
+
+
+@pytest.fixture(autouse=True)
+def on_the_model(monkeypatch):
+    """These are the model's limits."""
+    monkeypatch.setattr(program, "defaults", program.defaults._replace(engine="model"))
 
 
 @pytest.fixture(scope="package")
 def own_kernel(tmp_path_factory):
     with Kernel(tmp_path_factory.mktemp("notebook")) as kernel:
-        kernel.ok("%load_ext jvmlab\nimport jvmlab, sys")
+        kernel.ok("%load_ext jvmlab\n%config Jvmlab.engine = 'model'\nimport jvmlab, sys")
         yield kernel
 
 

@@ -104,7 +104,7 @@ def status(name):
 for source in sources:
     pathlib.Path("/proc/self/clear_refs").write_text("5")  # resets the peak
     before, start = status("VmRSS"), time.process_time()
-    run = jvmlab.run(source, **options)
+    run = jvmlab.run(source, engine="model", **options)
     seconds = time.process_time() - start
     print(json.dumps([run.failure or run.stdout, before, status("VmHWM"), seconds]))
     gc.collect()  # small heaps are left to Python

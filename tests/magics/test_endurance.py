@@ -59,5 +59,6 @@ def test_an_interrupt_at_any_moment(kernel):
         reply = kernel.finish(request)
         assert (reply.ename, reply.stderr) == ("KeyboardInterrupt", ""), options
         assert kernel.ok(f"%%javaclass\nSystem.out.print({turn});").stdout == str(turn)
+    kernel.ok("import jvmlab.hotspot.standby\njvmlab.hotspot.standby.end()")
     assert len(kernel.value(census)) <= threads
     assert [child.cmdline()[-3] for child in process.children()] == ["Server"]

@@ -282,7 +282,7 @@ def test_help_lists_the_options(kernel):
     [
         ("%%javaclass --no-r", ["--no-run", "--no-raise-error", "--no-rewrite"]),
         ("%%javaclass --show init,lo", ["init,loaders"]),
-        ("%%javaclass --engine ", ["model", "hotspot"]),
+        ("%%javaclass --engine ", ["auto", "model", "hotspot"]),
         ("%%javaclass -cp plugins/", ["plugins/v1"]),
         ("%javarun zoo.K", ["zoo.Keeper", "zoo.Keeper$Key"]),
         ("%javap zoo.Keeper$K", ["zoo.Keeper$Key"]),

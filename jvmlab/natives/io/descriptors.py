@@ -62,7 +62,10 @@ class _Terminal(io.RawIOBase):
         if source is None:
             return 0
         # Someone may be typing, so take what there is and do not wait for a full buffer.
+        asked = time.monotonic_ns()
         data = getattr(source, "read1", source.read)(len(view))
+        if source.isatty():  # a program may time the person who types
+            self._vm.scheduler.now += time.monotonic_ns() - asked
         view[: len(data)] = data
         return len(data)
 

@@ -52,6 +52,8 @@ def _read_clock(vm: Machine) -> int:
             vm.unrepeatable.add(Unrepeatable.RANDOMNESS)
         elif not method.owner.trusted or method.owner.name.startswith(_CLOCK_READERS):
             vm.unrepeatable.add(Unrepeatable.CLOCK)
+            if observer := vm.launch.observer:
+                observer.read_clock(vm)
     return wall_clock(vm)
 
 
