@@ -101,7 +101,8 @@ def test_a_student_with_no_instructor_can_check_the_work(assignment, tmp_path):
             if name in marked(copy):
                 assert kernel.fails(cell.source, name).error.startswith("Failed: ")
             else:
-                (kernel.run if name in solved else kernel.ok)(cell.source, name)
+                may_fail = "raises-exception" in cell.metadata.get("tags", [])
+                (kernel.run if may_fail else kernel.ok)(cell.source, name)
         for name, cell in code.items():
             reply = kernel.ok(solved.get(name, cell.source), name)
             assert ("Passed: " in reply.stdout) == (name in marked(copy))
