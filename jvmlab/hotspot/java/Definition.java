@@ -11,6 +11,8 @@ final class Definition {
     volatile boolean addedInitializer;
     volatile boolean changedByOthers; // by a transformer that comes after ours
     volatile byte[] redefinedAs; // see Agents.startingPoint
-    volatile byte[] plain; // its class file, if the JVM never got that; see ModuleClasses
+    long savedAt; // where the notes have its class file
+    int size;
+    volatile boolean prepared; // the JVM never got that file; see ModuleClasses
     volatile Map<String, int[]> moves; // of each rewritten method; see CodeEditor
 }

@@ -33,8 +33,9 @@ final class Definitions {
             return null;
         }
         Loaders.notePath(loader, entry);
+        definition.savedAt = Notes.save(bytes, 0, definition.size = bytes.length);
         Notes.queue("define", entry.id, name, origin, definition.generated,
-                Notes.save(bytes, 0, bytes.length), bytes.length);
+                definition.savedAt, definition.size);
         return definition;
     }
 

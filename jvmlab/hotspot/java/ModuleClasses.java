@@ -31,7 +31,7 @@ final class ModuleClasses {
         if (definition != null && !definition.generated && Loaders.seesHooks(loader)) {
             letReadHooks(module);
             ours = Transformer.rewritten(plain, definition);
-            definition.plain = plain;
+            definition.prepared = true;
         }
         return Activity.current().prepared = ours == null ? plain : ours;
     }
@@ -58,8 +58,9 @@ final class ModuleClasses {
 
     /** A retransformation starts from what the JVM was given, which has our calls already. */
     static byte[] withoutHooks(Definition definition, byte[] bytes) {
-        boolean ours = definition.plain != null
+        boolean ours = definition.prepared
                 && new String(bytes, ISO_8859_1).contains("jvmlab/hotspot/Hooks");
-        return ours ? definition.plain : bytes;
+        byte[] plain = ours ? Notes.saved(definition.savedAt, definition.size) : null;
+        return plain == null ? bytes : plain;
     }
 }

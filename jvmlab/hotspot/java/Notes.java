@@ -121,6 +121,25 @@ final class Notes {
         }
     }
 
+    /** Null if they could not be saved. */
+    static byte[] saved(long start, int length) {
+        byte[] bytes = new byte[length];
+        synchronized (LOCK) {
+            try {
+                long end = data.getFilePointer();
+                try {
+                    data.seek(start);
+                    data.readFully(bytes);
+                } finally {
+                    data.seek(end);
+                }
+            } catch (IOException diskFull) {
+                return null;
+            }
+        }
+        return bytes;
+    }
+
     /**
      * The log knows a thread by its native id, and Java by another. A hidden class that is defined
      * once on each thread joins the two. Returns the id of the thread that carries this one.
