@@ -11,7 +11,7 @@ from jvmlab.classfile.structure import Access, ClassFile
 from jvmlab.classpath import orders, overlaps, sharing
 from jvmlab.classpath.conflicts import Verdict
 from jvmlab.classpath.contents import Contents
-from jvmlab.classpath.linker import MALFORMED, ClassFiles, Linker, copies_in
+from jvmlab.classpath.linker import MALFORMED, ClassFiles, Linker, Modules, copies_in
 from jvmlab.classpath.screen import classes_named
 from jvmlab.classpath.search_order import SearchOrder
 from jvmlab.common.errors import JvmlabError
@@ -39,17 +39,21 @@ def check(
     progress: Progress = lambda work, done, total: None,
     spelled: Callable[[Path], str] = str,
     processes: int = 1,
+    modules: Modules | None = None,
 ) -> Report:
     """A path is a jar, a folder, a fat jar, a war, or `folder/*`. The report has it `spelled`.
 
     More than one of `processes` takes a system that can fork, and a caller with no threads.
     """
     path = SearchOrder(paths, jdk.feature, progress, spelled)
-    entries = path.searched
+    own = modules.layer.own if modules else {}
+    of_modules = [path.read_module(name, Path(own[name].location)) for name in own]
+    entries = of_modules + path.searched
     if not entries:
-        raise JvmlabError("\n".join(each.message for each in path.unreadable))
+        said = "\n".join(each.message for each in path.unreadable)
+        raise JvmlabError(said or "The module path has no module to check.")
     files = ClassFiles(jdk.feature, thorough=verify or _size(entries) <= SMALL)
-    linker = Linker(image_of(jdk.home), files, copies_in(entries))
+    linker = Linker(image_of(jdk.home), files, copies_in(entries), modules)
     used = [name for name in linker.copies if linker.entry_of(name)]
     verified = set(used) if files.thorough else _worth_verifying(linker, entries)
 
@@ -74,7 +78,7 @@ def check(
         entries=tuple(_describe(linker, entry) for entry in entries),
         unreadable=tuple(path.unreadable),
         conflicts=tuple(sorted(dict.fromkeys(conflicts), key=lambda each: not each.works_with)),
-        order=_order(path, verdict, verified, progress) if verdict.contested else None,
+        order=_order(path, of_modules, verdict, verified, progress) if verdict.contested else None,
         risks=tuple(dict.fromkeys(verdict.risks)),
         duplicates=overlaps.duplicates(linker),
         split_packages=overlaps.split_packages(linker),
@@ -87,14 +91,19 @@ def check(
 
 
 def _order(
-    path: SearchOrder, first: Verdict, verified: set[str], progress: Progress
+    path: SearchOrder,
+    of_modules: list[Contents],
+    first: Verdict,
+    verified: set[str],
+    progress: Progress,
 ) -> Order | None:
     linker = first.linker
     affected = _affected(linker, lambda file: file.data)
     names = [name for name in linker.copies if name in affected and linker.entry_of(name)]
 
     def judge(entries: list[Contents]) -> Verdict:
-        verdict = Verdict(Linker(linker.image, linker.files, copies_in(entries)), verified)
+        copies = copies_in(of_modules + entries)
+        verdict = Verdict(Linker(linker.image, linker.files, copies, linker.modules), verified)
         for done, name in enumerate(names):
             progress(Work.ORDERING, done, len(names))
             verdict.judge(name)
@@ -112,7 +121,7 @@ def _size(entries: Iterable[Contents]) -> int:
 
 def _worth_verifying(linker: Linker, entries: list[Contents]) -> set[str]:
     """The classes that the order may break, and the application's own if they are few."""
-    own = [e for e in entries if not e.is_movable or (e.path and e.path.is_dir())]
+    own = [e for e in entries if not (e.is_movable or e.module) or (e.path and e.path.is_dir())]
     few = [name for entry in own for name in entry.classes] if _size(own) <= SMALL else []
     return _affected(linker, _supertypes).union(few)
 
@@ -154,7 +163,7 @@ def _named_in(file: ClassFile | None, in_members_used: bool = False) -> set[str]
 
 def _describe(linker: Linker, entry: Contents) -> EntryInfo:
     hidden = sum(linker.entry_of(name) is not entry for name in entry.classes)
-    return EntryInfo(entry.name, entry.via, entry.parent, len(entry.classes), hidden)
+    return EntryInfo(entry.name, entry.via, entry.parent, len(entry.classes), hidden, entry.module)
 
 
 def _unloadable(verdict: Verdict) -> Iterator[Unloadable]:
@@ -171,7 +180,7 @@ def _unloadable(verdict: Verdict) -> Iterator[Unloadable]:
 
 def _missing_providers(linker: Linker, entries: Iterable[Contents]) -> Iterator[MissingProvider]:
     """By the rules of `java.util.ServiceLoader`. A file whose service is no class is not for it."""
-    for entry in entries:
+    for entry in (entry for entry in entries if not entry.module):
         for file, data in entry.services.items():
             if linker.is_missing(internal_name(file.rpartition("/")[2])):
                 continue

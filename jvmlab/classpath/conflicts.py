@@ -93,7 +93,8 @@ class Verdict:
         elif failure.receiver:  # an abstract class may have subclasses with the interface
             is_conflict = bool(cures) and not failure.receiver.access & Access.ABSTRACT
         else:
-            is_conflict = bool(cures) or error.fault is not Fault.NOT_EXPORTED
+            is_closed_jdk = error.fault is Fault.NOT_EXPORTED and problem.target_entry == JDK
+            is_conflict = bool(cures) or not is_closed_jdk
         found = self.conflicts.setdefault(name, []) if is_conflict else self.risks
         found.append(problem)
         if is_conflict:

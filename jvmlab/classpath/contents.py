@@ -21,6 +21,7 @@ class Contents:
         self.via = Via.GIVEN
         self.parent: str | None = None
         self.path: Path | None = None  # if `java -cp` could be given it
+        self.module: str | None = None  # if it is on the module path
         self.is_movable = True  # or else it is an archive's own classes, which precede its jars
         self.manifest = b""
         self.signers: frozenset[str] = frozenset()

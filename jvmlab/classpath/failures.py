@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import Enum, auto
@@ -17,6 +18,7 @@ from jvmlab.classpath.screen import Screen
 from jvmlab.model import selection
 from jvmlab.model.classes import JavaClass
 from jvmlab.model.errors import linking_error
+from jvmlab.model.modules import Module
 from jvmlab.model.runtime import Thrown
 from jvmlab.trace.events import Stage
 from jvmlab.trace.reasons import Fault
@@ -54,7 +56,8 @@ class Failures:
         is_simply_missing: Callable[[str, Error], bool] = lambda name, error: False,
     ) -> None:
         self.linker = linker
-        self._screen = Screen(is_simply_missing)
+        # A class that one module may use, another may not.
+        self._screens: dict[Module, Screen] = defaultdict(lambda: Screen(is_simply_missing))
         self._implementations = Implementations()
         self._sound_lambdas: set[object] = set()
 
@@ -66,7 +69,7 @@ class Failures:
             return
         if verify:
             yield from self._in_verification(cls)
-        if not self._screen.passes(cls):
+        if not self._screens[cls.module].passes(cls):
             yield from self._in_instructions(cls)
         if not cls.access & (Access.ABSTRACT | Access.INTERFACE):
             yield from self._in_selection(cls, Step.SELECTING, name)

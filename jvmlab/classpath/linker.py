@@ -4,24 +4,25 @@ from __future__ import annotations
 
 import struct
 from collections import ChainMap
-from collections.abc import Iterable, MutableMapping
-from typing import Any, NoReturn, Unpack
+from collections.abc import Iterable, MutableMapping, Sequence
+from typing import Any, NamedTuple, NoReturn, Unpack
 
-from jvmlab.classfile.descriptors import package_of
+from jvmlab.classfile.descriptors import internal_name, package_of
 from jvmlab.classfile.format_check import check_format
 from jvmlab.classfile.parser import parse
 from jvmlab.classfile.rejection import LeftOut, Rejection
 from jvmlab.classfile.structure import ClassFile
 from jvmlab.classpath.contents import Contents
-from jvmlab.jdk import boot_layer
+from jvmlab.jdk.boot_layer import BootLayer, default_layer
 from jvmlab.jdk.image import Image
+from jvmlab.jdk.launch import ALL_UNNAMED, AddedReads, Grant
 from jvmlab.model import derivation, loading
 from jvmlab.model.classes import JavaClass
 from jvmlab.model.constraints import Constraints
 from jvmlab.model.hotspot.wording import Wording
 from jvmlab.model.journal import Journal
 from jvmlab.model.loaders import Loader
-from jvmlab.model.modules import BootModule, Module
+from jvmlab.model.modules import BootModule, Every, Module
 from jvmlab.model.runtime import Runtime, Thread, Thrown, Value
 from jvmlab.trace.events import Details, Failure, Location, Stage, Trigger
 from jvmlab.trace.reasons import Fault
@@ -76,6 +77,14 @@ class ClassFiles:
         return file if sound and file.name == name else None
 
 
+class Modules(NamedTuple):
+    """A boot layer, and what options add to it."""
+
+    layer: BootLayer
+    reads: Sequence[AddedReads] = ()
+    grants: Sequence[Grant] = ()
+
+
 def copies_in(entries: Iterable[Contents]) -> dict[str, list[Contents]]:
     copies: dict[str, list[Contents]] = {}
     for entry in entries:
@@ -88,8 +97,13 @@ class Linker(Runtime):
     """`copies` has the entries that hold each class, in the order of the search."""
 
     def __init__(
-        self, image: Image, files: ClassFiles, copies: MutableMapping[str, list[Contents]]
+        self,
+        image: Image,
+        files: ClassFiles,
+        copies: MutableMapping[str, list[Contents]],
+        modules: Modules | None = None,
     ) -> None:
+        self.modules = modules or Modules(default_layer(image))
         self.image = image
         self.feature = files.feature
         self.files = files
@@ -106,30 +120,54 @@ class Linker(Runtime):
         self._modules: dict[str, Module | None] = {}
         self._named_modules: dict[str, Module] = {}
         self._failed: dict[str, Error] = {}
+        self._preferred: Contents | None = None
+        self._add_edges()
+
+    def _add_edges(self) -> None:
+        """Java passes over an option that names a module which it does not have."""
+        holds = self.modules.layer.holds
+
+        def targets(module: str, names: Iterable[str]) -> list[Module | Every]:
+            known = [
+                name for name in names if holds(module) and (name == ALL_UNNAMED or holds(name))
+            ]
+            return [Every.UNNAMED_MODULE if n == ALL_UNNAMED else self._module(n) for n in known]
+
+        for module, names in self.modules.reads:
+            for target in targets(module, names):
+                self._module(module).added_reads.add(target)
+        for module, package, names in self.modules.grants:
+            for target in targets(module, names):
+                exported = self._module(module).added_exports.setdefault(target, set())
+                exported.add(internal_name(package))
 
     def preferring(self, entry: Contents, kept: str | None) -> Linker:
         """Another JVM, which takes all classes but `kept` from this entry if it has them."""
         first = {name: [entry] for name in entry.classes if name != kept}
-        return Linker(self.image, self.files, ChainMap(first, self.copies))
+        other = Linker(self.image, self.files, ChainMap(first, self.copies), self.modules)
+        other._preferred = entry
+        return other
 
     def load(self, name: str) -> JavaClass:
         """As the application loader would. Raises `Thrown`."""
         return loading.require(self.app, name, Trigger.RESOLUTION)
 
     def module_holding(self, package: str) -> Module | None:
-        """The JDK's module, if the package is the JDK's. The class path is then not searched."""
+        """The module that has this package, if one has. The class path is then not searched."""
         if package not in self._modules:
-            name = self.image.module_of(package)
-            in_layer = name and boot_layer.holds(self.image, name)
-            self._modules[package] = self._module(name) if name and in_layer else None
+            name = self.modules.layer.module_holding(package)
+            self._modules[package] = self._module(name) if name else None
         return self._modules[package]
 
     def entry_of(self, name: str) -> Contents | None:
         """The one from which a class would be loaded."""
         copies = self.copies.get(name)
-        if not copies or name.startswith("java/") or self.module_holding(package_of(name)):
+        if not copies or name.startswith("java/"):
             return None
-        return copies[0]
+        module, first = self.module_holding(package_of(name)), copies[0]
+        if module is None or module.of_jdk:
+            return None if module or first.module else first
+        return first if first.module == module.name or first is self._preferred else None
 
     def file_of(self, name: str, entry: Contents | None) -> ClassFile | None:
         """An entry's copy of a class, if it is sound."""
@@ -144,7 +182,7 @@ class Linker(Runtime):
         return not (self.module_holding(package_of(name)) and self.image.class_file(name))
 
     def find(self, name: str) -> JavaClass | None:
-        if module := self.module_holding(package_of(name)):
+        if (module := self.module_holding(package_of(name))) and module.of_jdk:
             if found := module.loader.namespace.get(name):
                 return found
             file = self.image.class_file(name)
@@ -185,8 +223,7 @@ class Linker(Runtime):
         if name not in self._named_modules:
             owners = {"bootstrap": self.bootstrap, "platform": self.platform}
             owner = owners.get(self.image.loader_names.get(name, ""), self.app)
-            layer = boot_layer.default_layer(self.image)
-            self._named_modules[name] = BootModule(name, owner, layer)
+            self._named_modules[name] = BootModule(name, owner, self.modules.layer)
         return self._named_modules[name]
 
     # What the model asks of a runtime.

@@ -12,9 +12,13 @@ from jvmlab.trace.classpath_report import JDK, Duplicates, SplitPackage
 def duplicates(linker: Linker) -> tuple[Duplicates, ...]:
     """For each pair of entries; those with the most classes that differ come first."""
     pairs: dict[tuple[str, str], tuple[list[str], list[str]]] = {}
+    firsts = (copies[0] for copies in linker.copies.values() if linker.modules.layer.own)
+    homes = {entry.module: entry.name for entry in firsts if entry.module}
     for name, copies in linker.copies.items():
         if used := linker.entry_of(name):
             holder, data, hidden = used.name, used.classes[name], copies[1:]
+        elif module := homes.get(linker.modules.layer.own_packages.get(package_of(name), "")):
+            holder, data, hidden = module, b"", copies
         else:
             file = linker.image.class_file(name)
             holder, data, hidden = JDK, file.data if file else b"", copies

@@ -59,6 +59,15 @@ class SearchOrder:
             for each in given:
                 self._add(*each)
 
+    def read_module(self, name: str, location: Path) -> Contents:
+        """A module's manifest brings in no other jar."""
+        self._bytes = self._files = 0
+        with closing(ClassPath([location], self._feature, follow_manifests=False)) as class_path:
+            place = next(iter(class_path.places()))
+            contents = self._read(place, self._spelled(location), place.sizes())
+        contents.via, contents.module, contents.is_movable = Via.MODULE_PATH, name, False
+        return contents
+
     def following_manifests(self, given: Sequence[Contents]) -> list[Contents]:
         """What would be searched, were the entries given in this order."""
         found: list[Contents | None] = []

@@ -19,12 +19,25 @@ from jvmlab.views.classpath.names import activity
 
 def run(options: Options) -> int:
     words = (*options.class_path, *options.words, *options.args)
-    if not words:
+    if not (words or options.module_path):
         raise OptionError("jvmlab classpath: give the jars or folders to check, such as 'lib/*'.")
+    paths, modules = _paths(words), None
+    if options.names_modules:
+        from jvmlab.running.checked_modules import resolved
+
+        modules = resolved(find_jdk(), options, _paths(options.module_path), paths, Path.cwd())
     gc.disable()  # nearly all that a check makes lives to its end
     progress = _Progress()
     try:
-        report = check(_paths(words), find_jdk(), options.verify, progress, processes=_processes())
+        report = check(
+            paths,
+            find_jdk(),
+            options.verify,
+            progress,
+            _spelled if modules else str,
+            _processes(),
+            modules,
+        )
     finally:
         progress.clear()
         gc.freeze()
@@ -34,6 +47,11 @@ def run(options: Options) -> int:
     else:
         print("\n".join(text.lines(report)))
     return 1 if report.conflicts else 0
+
+
+def _spelled(path: Path) -> str:
+    """Modules are found by their whole paths."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
 def _processes() -> int:

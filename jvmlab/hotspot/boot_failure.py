@@ -24,4 +24,6 @@ def with_boot_failure(trace: Trace, launch: Launch) -> Trace:
         type, _, message = text.partition("\n")[0].partition(": ")
         failure = Failure(type, message or None, failure)
     outcome = Outcome(Ending.LAUNCH_FAILED, 1, exception=failure)
-    return replace(trace, outcome=outcome, modules=graph_of(launch))
+    *above, app = trace.loaders
+    loaders = *above, replace(app, path=tuple(map(str, launch.class_path)))
+    return replace(trace, outcome=outcome, loaders=loaders, modules=graph_of(launch))

@@ -13,12 +13,13 @@ from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.locate import find_jdk
 from jvmlab.magics.output import Console
 from jvmlab.running.options import Options
+from jvmlab.running.program import module_path_of
 from jvmlab.trace.classpath_report import Work, as_json
 from jvmlab.views.classpath import text
 from jvmlab.views.classpath.names import activity
 from jvmlab.views.classpath.picture import picture
 from jvmlab.views.drawing.display import Figure
-from jvmlab.workspace import current
+from jvmlab.workspace import current, module_path
 from jvmlab.workspace.search import search_order
 
 
@@ -29,11 +30,20 @@ def show(entries: Sequence[str], options: Options) -> None:
     if not entries:
         paths = search_order(workspace, paths)
     with Console("Checking") as console:
+        modules = None
+        if options.names_modules:
+            from jvmlab.running.checked_modules import resolved
+
+            path = module_path_of(options)
+            if options.module or options.add_modules:
+                roots = options.main_module or "", *options.added_modules
+                path = module_path.for_run(workspace, path, (), roots)
+            modules = resolved(find_jdk(), options, path, paths, workspace.root)
 
         def progress(work: Work, done: int, total: int | None) -> None:
             console.activity = activity(work, done, total)
 
-        report = check(paths, find_jdk(), options.verify, progress, spelled=_spelled)
+        report = check(paths, find_jdk(), options.verify, progress, _spelled, modules=modules)
     if options.json:
         print(as_json(report))
     else:

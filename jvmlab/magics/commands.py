@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import inspect
 import os
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
@@ -24,10 +25,12 @@ from jvmlab.running.arguments import OptionError, parse_line
 from jvmlab.running.findings import shows_trouble
 from jvmlab.running.options import Command, Options, describe
 from jvmlab.running.result import Run
-from jvmlab.trace.record import Ending
+from jvmlab.trace.record import APP, Ending, Trace
 from jvmlab.workspace import classpath, current
 from jvmlab.workspace.build import Built
 from jvmlab.workspace.lookup import class_bytes
+from jvmlab.workspace.module_path import folder_of
+from jvmlab.workspace.module_source import is_declaration, module_of
 
 Magic = TypeVar("Magic", bound=Callable[..., None])
 _MANUALS: dict[Command, str] = {}
@@ -143,15 +146,20 @@ class Jvmlab(Settings):
     def javaresource(self, line: str, cell: str) -> None:
         """Write the cell's text, in UTF-8, to a file on the notebook's class path.
 
-        Usage: %%javaresource PATH [-d DIR]
+        Usage: %%javaresource PATH [-d DIR | -m MODULE]
 
         For example: %%javaresource META-INF/services/java.sql.Driver
         """
         if (options := self._parse(Command.JAVARESOURCE, line, 1)) is None:
             return
         name, data = options.words[0], cell.encode("utf-8", "replace")
-        current().write_resource(name, data, options.destination, self.current_cell.id)
-        print(f"Wrote {name} to {options.destination or 'the class path'}.")
+        place, where = options.destination, options.destination or "the class path"
+        if options.module and place:
+            raise OptionError(_usage(Command.JAVARESOURCE))
+        if options.module:
+            place, where = folder_of(current(), options.module), f"module {options.module}"
+        current().write_resource(name, data, place, self.current_cell.id)
+        print(f"Wrote {name} to {where}.")
 
     @line_magic
     @no_var_expand
@@ -238,12 +246,25 @@ class Jvmlab(Settings):
         show = options.show
         if show and show == self.defaults().show and run.exploration and run.exploration.faults:
             show = ("threads",)  # the order of the threads is what went wrong
+        elif show is self.defaults().show and "loaders" in show and run.trace.modules:
+            show = _with_modules(run.trace, show)
         if drawn := [view for view in show if view != "steps"]:
             figure = views.figure(run.trace, drawn, only=options.only)
             display(figure._repr_mimebundle_(), raw=True)
         if "steps" in options.show:
             display(run.steps(only=options.only))
         program.raise_if_failed(run, options)
+
+
+def _with_modules(trace: Trace, show: tuple[str, ...]) -> tuple[str, ...]:
+    """`modules` shows the built-in loaders too, so `loaders` stays only if there are others."""
+    layers = trace.modules.layers if trace.modules else ()
+    if not layers:
+        return ("modules",)
+    if not any(layer.modules for layer in layers):
+        return show
+    kept = (view for view in show if view != "loaders" or len(trace.loaders) > APP + 1)
+    return tuple(dict.fromkeys([*kept, "modules"]))
 
 
 def _usage(command: Command) -> str:
@@ -254,4 +275,12 @@ def _summary(built: Built, options: Options) -> str:
     if not built.entries:
         return "The cell declares no classes. Imports hold only in their own cell."
     where = f" into {options.destination}" if options.destination else ""
-    return f"Compiled {listed(built.top_level, 9)}{where}."
+    names = [f"module {module_of(n)}" if is_declaration(n) else n for n in built.top_level]
+    lines = [f"Compiled {listed(names, 9)}{where}."]
+    homes = Counter(entry.home for entry in current().catalogue)
+    lines += (
+        f"Module {entry.module} has no classes. They go in this cell, below its declaration."
+        for entry in built.entries
+        if is_declaration(entry.name) and homes[entry.home] == 1 and len(built.entries) == 1
+    )
+    return "\n".join(lines)

@@ -87,6 +87,11 @@ class Options(NamedTuple):
         return (self.module or "").partition("/")[2]
 
     @property
+    def names_modules(self) -> bool:
+        edges = self.add_reads or self.add_exports or self.add_opens
+        return bool(self.module_path or self.module or self.add_modules or edges)
+
+    @property
     def added_modules(self) -> tuple[str, ...]:
         return tuple(name for names in self.add_modules for name in names.split(",") if name)
 
@@ -281,7 +286,7 @@ TABLE = (
            "run the Main-Class of this jar", "FILE", _path),
     Option(("-p", "--module-path"), "module_path", (*_RUNS, *_CHECKS),
            "one more module, or folder of modules; may be repeated", "PATH", _path, repeats=True),
-    Option(("-m", "--module"), "module", _RUNS,
+    Option(("-m", "--module"), "module", (*_RUNS, *_CHECKS),
            "run this module's main class, or MODULE/CLASS", "MODULE", _main_module),
     Option(("-m", "--module"), "module", (Command.JAVARESOURCE,),
            "write into this module of the notebook", "MODULE", _main_module),
@@ -320,15 +325,15 @@ TABLE = (
     _flag("-da -disableassertions", "assertions", False, _RUNS, "turn assertions off"),
     Option(("-Xbootclasspath/a:",), "boot_class_path", _RUNS,
            "give the bootstrap loader a folder or jar", "PATH", _path, Form.JOINED, repeats=True),
-    Option(("--add-reads",), "add_reads", _RUNS,
+    Option(("--add-reads",), "add_reads", (*_RUNS, *_CHECKS),
            "let a module read others: MODULE=TARGET, where TARGET may be ALL-UNNAMED", "SPEC",
            AddedReads.read, repeats=True),
     Option(("-javaagent:",), "agents", _RUNS, "on HotSpot, start the agent in this jar before main",
            "JAR[=OPTIONS]", _path, Form.JOINED, repeats=True),
-    Option(("--add-opens",), "add_opens", _RUNS,
+    Option(("--add-opens",), "add_opens", (*_RUNS, *_CHECKS),
            "let reflection into a package: MODULE/PACKAGE=TARGET", "SPEC", Grant.read,
            repeats=True),
-    Option(("--add-exports",), "add_exports", _RUNS,
+    Option(("--add-exports",), "add_exports", (*_RUNS, *_CHECKS),
            "let javac and the program use an internal package; as for --add-opens", "SPEC",
            Grant.read, repeats=True),
     Option(("--stdin",), "stdin", _RUNS, r"what System.in holds; \n ends a line", "TEXT",

@@ -24,6 +24,7 @@ class Via(StrEnum):
     SPRING_BOOT = "spring boot"
     WAR = "war"
     NESTED = "nested"  # in a jar whose layout is not known
+    MODULE_PATH = "module path"
 
 
 class Work(StrEnum):
@@ -43,6 +44,7 @@ class EntryInfo(NamedTuple):
     parent: str | None  # the wildcard, the jar whose manifest names it, or the archive around it
     classes: int
     hidden: int  # of those classes
+    module: str | None = None
 
 
 class Problem(NamedTuple):

@@ -11,8 +11,10 @@ def failure_of(trace: Trace, own: Collection[str]) -> str | None:
     """Why the run counts as failed, or None. `own` names the classes of the main class's cell."""
     outcome = trace.outcome
     if outcome.ending is Ending.LAUNCH_FAILED:
+        if not (trace.main_class or outcome.exception):
+            return "The module names no main class. Name one, as in -m MODULE/CLASS."
         reason = outcome.exception or "it has no `public static void main(String[] args)`."
-        return f"{trace.main_class} could not be launched: {reason}"
+        return f"{trace.main_class or 'The program'} could not be launched: {reason}"
     if outcome.ending not in (Ending.FINISHED, Ending.EXIT):
         return outcome.message or f"The run was stopped: {outcome.ending}."
     if outcome.exception:

@@ -12,7 +12,7 @@ from jvmlab.classfile.parser import parse
 from jvmlab.classfile.structure import Access
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.locate import find_jdk
-from jvmlab.workspace import classpath, module_path, store
+from jvmlab.workspace import classpath, module_path, notices, store
 from jvmlab.workspace.catalogue import Entry, Origin, Removal
 from jvmlab.workspace.dependencies import Dependencies
 from jvmlab.workspace.diagnostics import CompileError
@@ -103,7 +103,11 @@ def build(workspace: Workspace, job: Job, runs: bool = False, main: str | None =
         _name_main_class(workspace, origin, main)
     runs = runs and (bool(main) or any(_MAIN in e.data for e in _entries(workspace, origin)))
     rebuild.finish(origin, runs, main)
-    built = Built(_entries(workspace, origin), warnings, rebuild.notes())
+    built = Built(
+        _entries(workspace, origin),
+        warnings,
+        (*rebuild.notes(), *notices.outside_module(workspace, origin)),
+    )
     if built.entries:
         fresh = state is None or built.notes
         workspace.recent[key] = _state(workspace, place, job) if fresh else state, built

@@ -9,8 +9,8 @@ from pathlib import Path
 from jvmlab.common.notation import listed
 from jvmlab.trace.queries import chain_of
 from jvmlab.trace.record import Trace
-from jvmlab.workspace import classpath
-from jvmlab.workspace.catalogue import Entry, Removal
+from jvmlab.workspace import classpath, module_path
+from jvmlab.workspace.catalogue import Entry, Origin, Removal
 from jvmlab.workspace.dependencies import Dependencies, TopLevel
 from jvmlab.workspace.notebook import Workspace
 from jvmlab.workspace.search import twins
@@ -39,13 +39,32 @@ def files_written(workspace: Workspace, before: Mapping[str, object]) -> Iterato
 
 
 def cells_missed(workspace: Workspace, trace: Trace) -> Iterator[str]:
-    """A class that was not found because of the cell that declares it."""
+    """A class or a module that was not found because of the cell that declares it."""
+    if trace.modules and not trace.modules.layers:
+        from jvmlab.trace.module_errors import Refusal, refused
+        from jvmlab.workspace import whereabouts
+
+        if (fault := refused(trace.outcome.exception)) and fault.refusal is Refusal.NOT_FOUND:
+            yield from islice(whereabouts.of_modules_cell(workspace, fault.module), 1)
     errors = chain_of(trace.outcome.exception)
     lost = [e.message or "" for e in errors if e.type == "java.lang.ClassNotFoundException"]
     for name in lost[-1:]:
         from jvmlab.workspace import whereabouts
 
         yield from islice(whereabouts.of_its_cell(workspace, name), 1)
+
+
+def outside_module(workspace: Workspace, origin: Origin) -> Iterator[str]:
+    """A listing is often pasted one file a cell, and then only its declaration is a module."""
+    if origin.homes or origin.place != workspace.classes or not workspace.catalogue.modules:
+        return
+    packages = {section.package for section in origin.job.cell.sections}
+    for entry in module_path.visible(workspace, ()).values():
+        for package in sorted(packages & {entry.module, *entry.module_source.packages})[:1]:
+            yield (
+                f"This cell's package {package} is on the class path, and not in module "
+                f"{entry.module}. A module's classes go in the cell that declares it."
+            )
 
 
 def input_missed(trace: Trace, has_stdin: bool) -> Iterator[str]:

@@ -153,7 +153,8 @@ def _dotted_name(words: list[str], at: int) -> str:
 def _end(words: list[str], at: int, kind: Kind) -> int:
     """A part ends with a semicolon, or with its body."""
     if kind in (Kind.PACKAGE, Kind.IMPORT):  # or else with its name, if the semicolon is missing
-        at += 2 + (words[at + 1] == "static")
+        is_of_module = words[at : at + 2] == ["import", "module"] and is_word(words[at + 2])
+        at += 2 + (words[at + 1] == "static" or is_of_module)
         while words[at] == "." and words[at + 1]:
             at += 2
         return at + (words[at] == ";")

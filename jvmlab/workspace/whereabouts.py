@@ -117,20 +117,25 @@ def _across_modules(workspace: Workspace, cell: Cell, name: str) -> Iterator[str
 
 
 def _of_module(workspace: Workspace, name: str) -> Iterator[str]:
-    catalogue, declaration = workspace.catalogue, in_module(name, DECLARATION)
-    if any(declaration in names for names in catalogue.failed.values()):
-        yield f"Module {name} is missing because the cell that declares it failed. Mend that first."
-    for entry in catalogue.declarations():
+    for entry in workspace.catalogue.declarations():
         if entry.module == name and entry.place != workspace.classes:
             home = entry.home.relative_to(workspace.root).as_posix()
             yield f"Module {name} was compiled into {home}, off the module path. Add -p {home}."
+    yield from of_modules_cell(workspace, name)
+    yield f"The notebook has no module {name}. Run a cell that declares it, or add its jar with -p."
+
+
+def of_modules_cell(workspace: Workspace, name: str) -> Iterator[str]:
+    """A module whose cell failed, was edited or was deleted."""
+    catalogue, declaration = workspace.catalogue, in_module(name, DECLARATION)
+    if any(declaration in names for names in catalogue.failed.values()):
+        yield f"Module {name} is missing because the cell that declares it failed. Mend that first."
     if removal := catalogue.removal(workspace.classes, declaration):
         yield (
             f"Module {name} has been gone since {removal.label} was deleted. Declare it again."
             if removal.deleted
             else f"Module {name} has been gone since {removal.label} was run. Declare it again."
         )
-    yield f"The notebook has no module {name}. Run a cell that declares it, or add its jar with -p."
 
 
 def _is_known(workspace: Workspace, name: str) -> bool:

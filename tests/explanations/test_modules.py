@@ -1,6 +1,7 @@
 """Errors of modules. Each cure is read from the explanation, applied, and tried on HotSpot."""
 
 import re
+import zipfile
 
 import pytest
 
@@ -231,3 +232,47 @@ def test_a_loader_of_a_layer_does_not_ask_for_a_package_that_is_not_exported():
     said = fails(MAIN, "It is in module lib, of layer 1", "does not export lib to module user")
     compile_(f"module lib {{ {re.search('Add `(.*)`', said)[1]} }}", destination="plugins")
     works(MAIN)
+
+
+def plain_jar(path, files):
+    with zipfile.ZipFile(path, "w") as jar:
+        for name, data in files.items():
+            jar.writestr(name, data)
+
+
+def test_a_missing_module_is_found_off_the_path_or_under_another_name(workspace):
+    compile_(lib("exports lib;"), destination="libs/lib.jar")
+    compile_(app("requires lib;"), destination="app.jar", module_path=["libs"])
+    said = fails("-p app.jar -m app", "Module app requires lib", "lib: not found")
+    works(f"-p app.jar {re.search('with (-p .*)$', said)[1]} -m app")
+    fails("-p app.jar -cp libs/lib.jar -m app", "on the class path, where nothing is a module")
+    fails("-p app.jar -m app.Main", "name its module first: -m app/app.Main")
+    plain_jar(workspace.root / "json-tool-1.2.jar", {})
+    fails("-p json-tool-1.2.jar -m jsontool", "Did you mean json.tool? A plain jar is named")
+
+
+def test_a_split_package_and_a_cycle():
+    compile_(lib("") + app("requires lib;") + "package lib; class Twin {}")
+    fails(MAIN, "Package lib is split", "app: has package lib", "lib: has package lib")
+    compile_(lib("") + app("requires lib;") + "package renamed; class Twin {}")
+    works(MAIN)
+    compile_("module app {}", destination="stub")
+    compile_(lib("requires app;"), destination="cyclic", module_path=["stub"])
+    fails(f"-p cyclic {MAIN}", "in a circle", "app requires lib", "lib requires app")
+
+
+@pytest.mark.parametrize(
+    ("jars", "phrase"),
+    [
+        ({"a-1.jar": {}, "a-2.jar": {}}, "mods has module a twice"),
+        ({"2fa.jar": {}}, "That gives 2fa, which is not Java identifiers"),
+        ({"a.jar": {"Top.class": ""}}, "has Top.class, which is in no package"),
+        ({"a.jar": {"META-INF/services/p.S": "q.Gone"}}, "names q.Gone, which is not in that jar"),
+    ],
+)
+def test_a_jar_that_cannot_be_a_module(workspace, jars, phrase):
+    compile_(app(""))
+    (workspace.root / "mods").mkdir()
+    for name, files in jars.items():
+        plain_jar(workspace.root / "mods" / name, files)
+    fails(f"-p mods {MAIN}", phrase)

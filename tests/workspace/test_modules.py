@@ -3,6 +3,7 @@
 import pytest
 
 import jvmlab
+from jvmlab.grading import Puzzle
 from jvmlab.workspace.cell import read_cell
 from jvmlab.workspace.diagnostics import CompileError
 from tests.workspace.test_rebuilding import again, run
@@ -95,6 +96,29 @@ def test_a_module_reads_the_class_path_only_with_the_option():
     with pytest.raises(CompileError, match="a module cannot read the class path"):
         run(use)
     assert jvmlab.run(use, add_reads=["app=ALL-UNNAMED"]).stdout == "7"
+
+
+def test_a_package_in_a_cell_of_its_own_is_told_that_it_is_not_in_the_module():
+    run("module app { }")
+    ran = run("package app; System.out.print(Snippet.class.getModule().isNamed());")
+    assert ran.stdout == "false" and "not in module app" in ran.notes[0]
+
+
+def test_a_puzzle_may_have_modules():
+    puzzle = Puzzle("module z {} package z; class A { static int n = 1; } A.n++;")
+    assert puzzle.run.init_order == ["z.Snippet", "z.A"]
+    puzzle.check("A")
+
+
+def test_a_kernel_draws_modules_and_writes_resources_into_them(kernel):
+    kernel.ok("%%javaclass\n" + lib())
+    kernel.ok("%%javaresource lib/n.txt -m lib\nA")
+    body = 'System.out.print(G.class.getResourceAsStream("n.txt").read());'
+    reply = kernel.ok(f"%%javaclass\n{lib()}{body}")
+    assert reply.stdout == "65" and "exports lib" in reply.figures[0]["text/plain"]
+    assert "no module gone" in kernel.fails("%%javaresource x -m gone\nA").error
+    assert "names no main class" in kernel.fails("%javarun -m lib").error
+    assert "-m lib/lib.Snippet" in kernel.fails("%javarun lib.Snippet").shown
 
 
 def test_a_broken_module_of_an_earlier_cell_stops_no_other():

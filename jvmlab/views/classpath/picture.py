@@ -85,6 +85,8 @@ def _card(
         Row(Text(f"{number}. {clip(names[entry.name], 44)}", code=True, bold=True)),
         Row(Text(count(entry.classes, "class") + hidden, 11, MUTED)),
     ]
+    if entry.module:
+        rows.append(Row(Text(f"module {clip(entry.module, 32)}, on the module path", 11, MUTED)))
     if entry.via is Via.MANIFEST and entry.parent:
         rows.append(Row(Text(f"from the manifest of {clip(names[entry.parent], 32)}", 11, MUTED)))
     rows += [Row(Text(link.label, 11, link.tone.ink)) for link in links]

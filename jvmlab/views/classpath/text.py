@@ -31,13 +31,15 @@ def lines(report: Report, in_notebook: bool = False) -> list[str]:
         _conflicts(report, names, in_notebook),
         _part(
             "May fail, depending on how the program runs:",
-            [conflicts.describe(g, names, report.java) for g in conflicts.grouped(report.risks)],
+            [conflicts.describe(g, names, report) for g in conflicts.grouped(report.risks)],
             MOST_ITEMS // 2,
         ),
         _part("Broken signatures:", _signatures(report, names)),
         _part("Class files that cannot be loaded:", _unloadable(report, names)),
         _part("Service files that name missing classes:", _providers(report, names)),
-        _part("Classes that are present twice:", [_twice(d, names) for d in report.duplicates]),
+        _part(
+            "Classes that are present twice:", [_twice(d, names, report) for d in report.duplicates]
+        ),
         _part("Packages that are split between entries:", _split(report, names)),
         _part(
             "Missing classes, by package. Libraries often have optional dependencies:",
@@ -58,6 +60,8 @@ def _part(heading: str, items: Sequence[Sequence[str]], most: int = MOST_ITEMS) 
 
 
 def _notes(report: Report, names: Names) -> Iterator[str]:
+    if modules := [entry.module for entry in report.entries if entry.module]:
+        yield f"Resolved from the module path: {listed(modules, 8)}."
     if linked := [names[entry.name] for entry in report.entries if entry.via is Via.MANIFEST]:
         yield f"The Class-Path of a manifest adds {listed(linked, 4)}."
     if any(entry.via is Via.NESTED for entry in report.entries):
@@ -70,7 +74,7 @@ def _conflicts(report: Report, names: Names, in_notebook: bool) -> list[str]:
     if not report.conflicts:
         return ["No conflicts."]
     groups = conflicts.grouped(report.conflicts)
-    items = [conflicts.describe(group, names, report.java) for group in groups]
+    items = [conflicts.describe(group, names, report) for group in groups]
     found = _part(f"{count(len(report.conflicts), 'conflict')}:", items, MOST_CONFLICTS)
     advice = list(conflicts.advice(report, names, in_notebook))
     return [*found, "", *advice] if advice else found
@@ -112,11 +116,13 @@ def _providers(report: Report, names: Names) -> list[list[str]]:
     ]
 
 
-def _twice(pair: Duplicates, names: Names) -> list[str]:
+def _twice(pair: Duplicates, names: Names, report: Report) -> list[str]:
     classes = count(len(pair.different) + len(pair.identical), "class")
+    which = listed([*pair.different, *pair.identical], 2)
     if pair.used == JDK:
-        which = listed([*pair.different, *pair.identical], 2)
         return [f"The JDK's packages hide {classes} of {names[pair.hidden]}: {which}"]
+    if module := conflicts.module_in(report, pair.used):
+        return [f"The packages of module {module} hide {classes} of {names[pair.hidden]}: {which}"]
     start = f"{names[pair.used]} hides {classes} of {names[pair.hidden]}"
     if not pair.different:
         return [f"{start}. The copies are identical."]

@@ -114,13 +114,13 @@ def _not_found(modules: Modules, found: Refused) -> Iterator[str]:
     if elsewhere := next((f for f in modules.found() if f.declaration.name == name), None):
         place = paths.spelled(trace, elsewhere.declaration.location or "")
         if elsewhere.where is Where.JDK:
-            yield f"It is the JDK's, but not in the boot layer. Run with --add-modules {name}."
+            yield f"It is the JDK's, but not in the boot layer. Run with --add-modules {name}"
         elif not boot:
             yield f"It is in {place}. Give that to the ModuleFinder of the layer."
         elif elsewhere.where is Where.CLASS_PATH:
-            yield f"It is in {place}, on the class path, where nothing is a module. Use -p {place}."
+            yield f"It is in {place}, on the class path, where nothing is a module. Use -p {place}"
         else:
-            yield f"It is in {place}, which is not on the module path. Add it, with -p {place}."
+            yield f"It is in {place}, which is not on the module path. Add it, with -p {place}"
         return
     if name in _REMOVED:
         yield "Earlier JDKs came with it, but none since Java 11. Use a library in its place."

@@ -148,6 +148,9 @@ def _resolve(
 ) -> Iterator[str]:
     trace, name = modules.trace, found.declaration.name
     options = _options(trace, found)
+    if search.request and search.request.trigger is Trigger.MAIN and options.startswith("--"):
+        yield f"To run a class of a module, name both: -m {name}/{search.name}"
+        return
     if user is None:
         yield f"Code on the class path requires nothing. Run with {options}"
         return

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from jvmlab.trace import error_text
 from jvmlab.trace.events import Failure, Kind, Stage, Trigger
+from jvmlab.trace.module_queries import Modules
 from jvmlab.trace.queries import chain_of
 from jvmlab.trace.reasons import Detail, Fault, Miss
 from jvmlab.trace.record import Trace
@@ -64,7 +65,8 @@ def explain(subject: Traced, printed: bool = True) -> Figure | None:
         parts += services.empty_searches(trace)
     if printed:
         parts += agents.ignored_errors(trace)
-    if parts and trace.findings and not trace.classes and Detail.REQUESTS in trace.lacks:
+    is_untraced = trace.findings and not trace.classes and Detail.REQUESTS in trace.lacks
+    if parts and is_untraced and not Modules(trace).has_no_boot_layer:
         parts.append(Figure([], [_UNTRACED]))
     return together(parts) if parts else None
 
