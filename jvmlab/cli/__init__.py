@@ -47,7 +47,11 @@ _COMMANDS = {
         range(2, 3),
     ),
     "doctor": _Usage("", "Check the installation."),
-    "init": _Usage("DIR", "Copy the course into a folder. Nothing is overwritten.", range(1, 2)),
+    "init": _Usage(
+        "[--instructor] DIR",
+        "Write a student's copy of the course into a folder. Nothing is overwritten.",
+        range(1, 2),
+    ),
     "puzzles": _Usage(
         "STUDENT... [--count N] [--level N] [--seed TEXT] [-o DIR]",
         "Write a notebook of practice puzzles for each student.",

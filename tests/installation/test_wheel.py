@@ -70,6 +70,15 @@ def test_it_holds_the_course(package, tmp_path):
     assert done.returncode == 0, done.stderr
     lessons = sorted(file.name for file in (CHECKOUT / "notebooks").glob("*.ipynb"))
     assert lessons and sorted(f.name for f in (tmp_path / "course").glob("*.ipynb")) == lessons
+    student = (tmp_path / "course/assignments/1-lazy/lazy.ipynb").read_text("utf-8")
+    assert "// YOUR CODE HERE" in student and "SOLUTION" not in student
+
+
+def test_it_holds_the_instructors_course(package, tmp_path):
+    done = jvmlab_command("init", "--instructor", tmp_path, env={"PYTHONPATH": package.parent})
+    assert done.returncode == 0, done.stderr
+    assert files(tmp_path) == files(package / "notebooks")
+    assert "SOLUTION" in (tmp_path / "assignments/source/1-lazy/lazy.ipynb").read_text("utf-8")
 
 
 def test_a_lesson_finds_its_key_in_the_package(package, tmp_path):
