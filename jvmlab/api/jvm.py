@@ -87,6 +87,7 @@ class JVM(Opaque):
             limits=space.limits,
             sources=sources,
             write=printer.write,
+            observer=printer,
         )
         self._vm = vm = start(find_jdk(), launch)
         me = weakref.ref(self)

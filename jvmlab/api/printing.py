@@ -1,19 +1,33 @@
-"""Where the output goes of a JVM that is driven from Python."""
+"""Where the output goes of a JVM that is driven from Python, and the progress of a long call."""
 
 from __future__ import annotations
 
 import codecs
 import sys
+from contextlib import ExitStack
+from typing import Any
 
+from jvmlab.common import progress
 from jvmlab.views.long_output import LongOutput
 
 
 class Printer:
+    """It is also the JVM's `Observer`, so a call that is over within a time slice pays nothing."""
+
     def __init__(self) -> None:
         self._decoders = {
             name: codecs.getincrementaldecoder("utf-8")("replace") for name in ("out", "err")
         }
         self._output = LongOutput()
+        self._progress: ExitStack | None = None
+
+    def stepped(self, vm: Any, steps: int) -> None:
+        if self._progress is None and vm.entered:
+            self._progress = ExitStack()
+            self._progress.enter_context(progress.shown("Running"))
+
+    def read_clock(self, vm: Any) -> None:
+        pass
 
     def write(self, stream: str, data: bytes) -> None:
         text = self._decoders[stream].decode(data).replace("\r\n", "\n")
@@ -24,6 +38,9 @@ class Printer:
         (sys.stderr if to_stderr else sys.stdout).write(text)
 
     def end_call(self) -> None:
+        if shown := self._progress:
+            self._progress = None
+            shown.close()
         if rest := self._output.rest():
             sys.stdout.write(rest)
         self._output = LongOutput()

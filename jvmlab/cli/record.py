@@ -15,6 +15,7 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from jvmlab.cli.progress import Progress
 from jvmlab.common.errors import JvmlabError
 from jvmlab.hotspot import agent, assembly, process, recorder, records, retention
 from jvmlab.jdk.locate import OLDEST, find_jdk
@@ -78,6 +79,16 @@ class _Saver:
         return [sys.executable, "-P", "-m", __name__, *words, str(self._began)]
 
     def save(self, jvm: records.Files, running: bool, exit_code: int | None = None) -> None:
+        with Progress(f"Saving the trace of process {jvm.pid}"):
+            trace = self._trace_of(jvm, running, exit_code)
+            storage.save(trace, file := self._file_for(trace, jvm.pid))
+        if running:
+            _say(f"Saved {file}, the trace so far.")
+        else:
+            recorder.discard(jvm)
+            _say(f"Saved {file}", *execution.about_leaks(trace, self._options))
+
+    def _trace_of(self, jvm: records.Files, running: bool, exit_code: int | None) -> Trace:
         options = self._options
         trace = assembly.trace_of(jvm, events=options.limits.events, exit_code=exit_code)
         if trace.outcome.ending is Ending.RUNNING and not running:
@@ -89,12 +100,7 @@ class _Saver:
         trace = with_sources(trace, self._source_path, options.encoding)
         if shows_trouble(trace):
             trace = surveyed(trace, find_jdk(), *records.start_of(jvm))
-        storage.save(trace, file := self._file_for(trace, jvm.pid))
-        if running:
-            _say(f"Saved {file}, the trace so far.")
-        else:
-            recorder.discard(jvm)
-            _say(f"Saved {file}", *execution.about_leaks(trace, options))
+        return trace
 
     def _file_for(self, trace: Trace, pid: int) -> Path:
         """A trace of an earlier recording is never replaced, though process ids come again."""

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import os
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from jvmlab.classfile.descriptors import binary_name
 from jvmlab.cli.environment import with_java_options
+from jvmlab.cli.progress import Progress, RunProgress, write
 from jvmlab.common.errors import JvmlabError
-from jvmlab.jdk.locate import about_java_home, find_jdk
+from jvmlab.jdk.launch import Launch, Limits
+from jvmlab.jdk.locate import Jdk, about_java_home, find_jdk
 from jvmlab.running import execution
 from jvmlab.running.findings import Untraced, shows_trouble, surveyed
 from jvmlab.running.options import Options
@@ -26,6 +29,7 @@ if TYPE_CHECKING:
 _FOR_THE_COMPILER = frozenset(
     {"--enable-preview", "--source", "--upgrade-module-path", "--limit-modules", "--patch-module"}
 )
+_PIECE = 2**16  # bytes of input
 _BRIEF_EVENTS = 50_000  # when no trace is wanted, and events serve only to explain an error
 
 
@@ -37,11 +41,11 @@ def defaults() -> Options:
 
 def run(options: Options) -> int:
     """Run the program, and return its exit code."""
-    options, jdk = _completed(options), find_jdk()
+    (options, chosen), jdk = execution.with_engine(_completed(options)), find_jdk()
     if passed_over := about_java_home():
         _say(f"jvmlab: {passed_over}")
     source_path = _source_path(options)
-    if options.engine == "hotspot":
+    if options.engine != "model":
         import signal
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # it is how servers are stopped
@@ -70,17 +74,18 @@ def run(options: Options) -> int:
         boot = _entries(options.boot_class_path)
         sources = workspace.catalogue.texts(class_path) if workspace else {}
         launch = execution.launch_for(
-            options, class_path, boot, Path.cwd(), _write, sources, modules
+            options, class_path, boot, Path.cwd(), write, sources, modules
         )
         if program is not None:
             launch = replace(launch, program=program)
-        elif not (workspace or options.check):
+        elif not (workspace or options.check or options.engine == "auto"):
             given = {"java.class.path": _as_given(options)}
             launch = replace(launch, properties={**given, **launch.properties})
         if launch.stdin is None and sys.stdin:
             launch = replace(launch, stdin=sys.stdin.buffer)
         if not (options.trace or options.show or options.check or options.explore):
-            events = _BRIEF_EVENTS if options.explain and options.engine == "model" else 0
+            is_traced = options.engine == "auto" or (options.explain and options.engine == "model")
+            events = _BRIEF_EVENTS if is_traced else 0
             launch = replace(launch, limits=replace(launch.limits, events=events), brief=True)
             if options.explain and options.engine == "hotspot":
                 untraced = Untraced(launch)
@@ -89,14 +94,17 @@ def run(options: Options) -> int:
         if options.explore:
             from jvmlab.running.exploring import explore
 
-            found, options = explore(jdk, launch, main_class, options, _show_progress)
-            _show_progress("")
+            with Progress("Searching") as line:
+                show = partial(setattr, line, "activity")
+                found, options = explore(jdk, launch, main_class, options, show)
         if options.check:
             from jvmlab.cli.second_run import SecondRun
 
             second = SecondRun(launch, cleanup)
             launch = second.launch
-        trace = execution.execute(jdk, launch, main_class, options)
+        trace, handed_over = _execute(jdk, launch, main_class, options)
+        for note in (*chosen, *handed_over):
+            _say(f"jvmlab: {note}")
         if workspace:
             trace = workspace.catalogue.with_sources(trace)
         elif program and options.words and _is_source(options.words[0]):
@@ -106,7 +114,8 @@ def run(options: Options) -> int:
 
             trace = with_sources(trace, source_path, options.encoding)
         trace = untraced.completed(trace) if untraced else trace
-        trace = surveyed(trace, jdk, launch.directory, by_jar=bool(options.jar))
+        with Progress("Looking for the causes of errors"):
+            trace = surveyed(trace, jdk, launch.directory, by_jar=bool(options.jar))
         exit_code = _report(options, trace)
         if found:
             from jvmlab.views.exploration import report
@@ -114,14 +123,36 @@ def run(options: Options) -> int:
             _say(report(found))
             exit_code = exit_code or int(bool(found.faults))
         if options.check:
-            comparison = second.check(jdk, main_class, options, trace)
+            with Progress("Checking on HotSpot"):
+                comparison = second.check(jdk, main_class, options, trace)
             _say(str(comparison))
             return exit_code if comparison.agree else 1
         return exit_code
 
 
+def _execute(
+    jdk: Jdk, launch: Launch, main_class: str, options: Options
+) -> tuple[Trace, list[str]]:
+    """On HotSpot the terminal is the program's, as with `java`, so only the model has progress."""
+    if options.engine == "auto":
+        from jvmlab.jdk.keyboard import Keyboard
+        from jvmlab.running import handover
+
+        if options.stdin is None and sys.stdin:  # so that what the model has read can be repeated
+            launch = replace(launch, stdin=Keyboard(partial(os.read, 0, _PIECE)))
+        return handover.execute(jdk, launch, main_class, options)
+    line = RunProgress()
+    if options.engine == "hotspot" or not line.is_wanted:
+        return execution.execute(jdk, launch, main_class, options), []
+    with line:
+        launch = replace(launch, write=line.write, observer=line)
+        return execution.execute(jdk, launch, main_class, options), []
+
+
 def _completed(options: Options) -> Options:
     """Refuse what cannot be done, and fill in what follows from the options."""
+    if options.engine == "auto" and "max_steps" not in options.given:
+        options = options._replace(max_steps=Limits().steps or 0)  # where threads are handed over
     if options.engine != "hotspot" and options.java_options:  # from the environment
         _say(f"jvmlab: these are not used: {' '.join(options.java_options)}")
         options = options._replace(java_options=())
@@ -223,10 +254,12 @@ def _compile(
     modules = _module_path(options)
     job = job_for(cell, options, entries, [path.absolute() for path in modules])
     job = replace(job, source_path=(*filter(Path.is_dir, source_path),), encoding=options.encoding)
-    if root := module_root(file, cell):
-        built = build_modules(workspace, job, file, root)
-    else:
-        built = build(workspace, replace(job, source_path=(*root_of(file, cell), *job.source_path)))
+    with Progress("Compiling"):
+        if root := module_root(file, cell):
+            built = build_modules(workspace, job, file, root)
+        else:
+            folders = *root_of(file, cell), *job.source_path
+            built = build(workspace, replace(job, source_path=folders))
     workspace.compiler.stop()
     _say(built.warnings)
     main_class = built.choose_main(options.main, first=True)
@@ -263,12 +296,15 @@ def _report(options: Options, trace: Trace) -> int:
     if options.trace:
         from jvmlab.trace import storage
 
-        storage.save(trace, Path(options.trace))
+        with Progress("Saving the trace"):
+            storage.save(trace, Path(options.trace))
     if options.show:
         from jvmlab import views
 
         for view in options.show:
-            _say(views.text(trace, view, only=options.only))
+            with Progress("Drawing"):
+                text = views.text(trace, view, only=options.only)
+            _say(text)
     if outcome.ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt
     if outcome.ending in (Ending.FINISHED, Ending.EXIT):
@@ -287,18 +323,6 @@ def _explain(trace: Trace) -> None:
         is_deadlock = trace.outcome.ending is Ending.DEADLOCK  # whose waits have been listed
         for line in figure.prose if figure and is_deadlock else str(figure or "").splitlines():
             _say(f"jvmlab: {line}" if line else "jvmlab:")
-
-
-def _write(stream: str, data: bytes) -> None:
-    with suppress(OSError):  # a PrintStream ignores a closed pipe too
-        while data:
-            data = data[os.write(1 if stream == "out" else 2, data) :]
-
-
-def _show_progress(text: str) -> None:
-    """On one line of a terminal, which the next text writes over."""
-    if sys.stderr.isatty():
-        print(f"\r{text:<40}\r", end="", file=sys.stderr, flush=True)
 
 
 def _say(text: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from jvmlab.common import progress
 from jvmlab.common.errors import JvmlabError
 from jvmlab.magics.interrupts import plain_interrupts
 from jvmlab.workspace import current
@@ -27,7 +28,6 @@ def load(shell: InteractiveShell) -> None:
     from jvmlab.magics.commands import Jvmlab
     from jvmlab.magics.lesson import Lesson
     from jvmlab.magics.terminal import terminal
-    from jvmlab.running import program
 
     if "Jvmlab" not in shell.magics_manager.registry:  # %reload_ext comes here again
         magics = Jvmlab(shell)
@@ -35,7 +35,7 @@ def load(shell: InteractiveShell) -> None:
         shell.register_magic_function(terminal)
         cells.install(shell, magics.current_cell)
         completion.install(shell)
-        program.progress = output.Console
+        progress.shown = output.Console
     if problem:
         output.note(problem)
     # The first cell would wait for these, while javac has its own start to make.

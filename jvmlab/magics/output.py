@@ -15,11 +15,11 @@ from IPython.display import publish_display_data
 
 from jvmlab.common.errors import grading
 from jvmlab.common.notation import encodable
+from jvmlab.common.progress import QUIET_SECONDS
 from jvmlab.views.drawing.display import NO_MATH
 from jvmlab.views.long_output import LongOutput
 
 _TICK_SECONDS = 0.2  # as often as ipykernel sends what is printed
-_QUIET_SECONDS = 2  # before work that prints nothing shows that it is going on
 _MOST_BLOCKS = 40  # of System.err. After that it joins System.out, as in a terminal
 _BLOCK = (
     "white-space:pre-wrap;word-break:normal;margin:2px 0;padding:2px 8px;line-height:1.3;"
@@ -124,7 +124,7 @@ class Console:
                     return
                 self._flush()
                 seconds = int(max(time.monotonic() - self._started, 0))
-                if self._progress and seconds >= _QUIET_SECONDS and seconds != shown:
+                if self._progress and seconds >= QUIET_SECONDS and seconds != shown:
                     shown = seconds
                     progress = f"{self.activity}: {seconds} s. Interrupt the kernel to stop."
                     self._show_progress("\n".join([*self._output.latest(), progress]))

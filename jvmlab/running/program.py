@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from jvmlab import views
+from jvmlab.common import progress
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.locate import about_java_home, find_jdk
@@ -31,16 +32,7 @@ from jvmlab.workspace.module_source import without_module
 from jvmlab.workspace.rebuild import refuse_stale_run
 from jvmlab.workspace.search import search_order
 
-
-class ProgressLine(Protocol):
-    """What a notebook shows while a cell is busy."""
-
-    activity: str
-
-
 defaults = Options()  # `%config Jvmlab` replaces them
-# A notebook has its own.
-progress: Callable[[str], AbstractContextManager[ProgressLine | None]] = lambda _: nullcontext()  # noqa: E731
 _said: set[str] = set()
 
 
@@ -62,7 +54,7 @@ def run(source: str, **options: Any) -> Run | None:
     if not isinstance(source, str):
         raise JvmlabError(f"jvmlab.run takes Java source as a str, not a {type(source).__name__}.")
     chosen = _from_keywords("jvmlab.run", Command.JAVACLASS, options)
-    with progress("Compiling"):
+    with progress.shown("Compiling"):
         built = compile_source(source, chosen)
     main_class = main_to_run(built, chosen)
     return None if main_class is None else _run_silently(main_class, chosen, built)
@@ -80,7 +72,7 @@ def run_class(name: str = "", **options: Any) -> Run:
 
 
 def _run_silently(main_class: str, options: Options, built: Built | None = None) -> Run:
-    with progress("Running") as line:
+    with progress.shown("Running") as line:
         return raise_if_failed(launch(main_class, options, built, line=line), options)
 
 
@@ -186,7 +178,7 @@ def launch(
     options: Options,
     built: Built | None = None,
     echo: Callable[[str, bytes], None] = lambda stream, data: None,
-    line: ProgressLine | None = None,
+    line: progress.Line | None = None,
     ask: Callable[[], bytes] | None = None,
 ) -> Run:
     """Run in a fresh JVM. `built` is the cell just compiled, and `echo` gets the output.
