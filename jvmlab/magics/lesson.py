@@ -160,7 +160,9 @@ def _changed(owner: object, name: str, value: object) -> Iterator[None]:
 
 
 def _say(markdown: str, plain: str | None = None) -> None:
-    publish_display_data({"text/markdown": markdown, "text/plain": plain or markdown})
+    """As a quotation, which sets it apart from the notebook's text and the program's output."""
+    quoted = "\n".join(f"> {line}" for line in markdown.splitlines())
+    publish_display_data({"text/markdown": quoted, "text/plain": plain or markdown})
 
 
 def _explanation(run: Run | None) -> list[str]:
