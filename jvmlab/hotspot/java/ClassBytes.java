@@ -133,14 +133,15 @@ final class ClassBytes {
         return constantCount++;
     }
 
-    /** A reference to a method of Hooks, such as `ending()V`. */
+    /** A reference to a method of Hooks, such as `ending()V`, or of a class that is named before a dot. */
     int addHook(String hook) {
         if (hooks == 0) {
             hooks = addClass("jvmlab/hotspot/Hooks");
         }
-        int split = hook.indexOf('(');
-        int name = addText(hook.substring(0, split)), descriptor = addText(hook.substring(split));
-        newConstants.u1(PAIR).u2(name).u2(descriptor).u1(METHOD).u2(hooks).u2(constantCount++);
+        int dot = hook.indexOf('.'), split = hook.indexOf('(');
+        int owner = dot < 0 ? hooks : addClass("jvmlab/hotspot/" + hook.substring(0, dot));
+        int name = addText(hook.substring(dot + 1, split)), descriptor = addText(hook.substring(split));
+        newConstants.u1(PAIR).u2(name).u2(descriptor).u1(METHOD).u2(owner).u2(constantCount++);
         return constantCount++;
     }
 }

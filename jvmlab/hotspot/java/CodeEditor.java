@@ -176,7 +176,7 @@ final class CodeEditor {
                 code.u4(jump ? moved(offset + value) - here : value);
             }
         } else if (opcode == INVOKEINTERFACE && edit.instead != null
-                && file.refersTo(file.u2(at + 1), edit.instead.substring(0, edit.instead.indexOf('(')))) {
+                && file.refersTo(file.u2(at + 1), edit.insteadOf)) {
             call(code, edit.instead).u1(NOP).u1(NOP);
         } else {
             code.add(file.bytes, at, end);

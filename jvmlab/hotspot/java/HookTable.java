@@ -15,7 +15,7 @@ final class HookTable {
         String after; // is called before each return, with what `afterLoads` pushes
         int afterLoads;
         String afterCallOf; // if given, `after` follows the calls of this method instead
-        String instead; // is called in place of the interface method of the same name
+        String instead, insteadOf; // the first is called in place of this interface method
         String thrown; // is called with whatever the method throws
         boolean answersOwnName; // the JVM asks a class's loader for Hooks, and it must not notice
 
@@ -106,13 +106,16 @@ final class HookTable {
 
     private static void modules() {
         in("java/lang/ModuleLayer$Controller", "<init>(Ljava/lang/ModuleLayer;)V")
-                .before("layerMade(Ljava/lang/ModuleLayer;)V", 1);
-        in(MODULE_CLASS, "implAddReads(" + MODULE + "Z)V").before("addingReads(" + MODULE + MODULE + ")V", 0, 1);
+                .before("ModuleHooks.layerMade(Ljava/lang/ModuleLayer;)V", 1);
+        in(MODULE_CLASS, "implAddReads(" + MODULE + "Z)V")
+                .before("ModuleHooks.addingReads(" + MODULE + MODULE + ")V", 0, 1);
         in(MODULE_CLASS, "implAddExportsOrOpens(" + STRING + MODULE + "ZZ)V")
-                .before("addingPackage(" + MODULE + STRING + MODULE + "Z)V", 0, 1, 2, 3);
-        in(MODULE_CLASS, "implAddUses(" + CLASS + ")V").before("addingUses(" + MODULE + CLASS + ")V", 0, 1);
+                .before("ModuleHooks.addingPackage(" + MODULE + STRING + MODULE + "Z)V", 0, 1, 2, 3);
+        in(MODULE_CLASS, "implAddUses(" + CLASS + ")V")
+                .before("ModuleHooks.addingUses(" + MODULE + CLASS + ")V", 0, 1);
         if (Layers.present && OurModule.hidden != null) {
-            in("jdk/internal/module/Modules", "loadModule(" + STRING + ")" + MODULE).before("loadingModule()V");
+            in("jdk/internal/module/Modules", "loadModule(" + STRING + ")" + MODULE)
+                    .before("ModuleHooks.loadingModule()V");
         }
     }
 
@@ -120,19 +123,20 @@ final class HookTable {
         String type = "sun/instrument/TransformerManager";
         String transformer = "Ljava/lang/instrument/ClassFileTransformer;";
         String parameters = MODULE + LOADER + STRING + CLASS + DOMAIN + "[B";
-        in(type, "addTransformer(" + transformer + ")V").before("transformerAdded()V");
-        in(type, "transform(" + parameters + ")[B").instead =
-                "transform(" + transformer + parameters + ")[B";
+        in(type, "addTransformer(" + transformer + ")V").before("AgentHooks.transformerAdded()V");
+        Edit transform = in(type, "transform(" + parameters + ")[B");
+        transform.instead = "AgentHooks.transform(" + transformer + parameters + ")[B";
+        transform.insteadOf = "transform";
         type = "sun/instrument/InstrumentationImpl";
         in(type, "loadClassAndStartAgent(" + STRING + STRING + STRING + ")V")
-                .before("agentStarting(" + STRING + ")V", 1);
+                .before("AgentHooks.agentStarting(" + STRING + ")V", 1);
         for (String method : new String[] {
             "redefineClasses([Ljava/lang/instrument/ClassDefinition;)V",
             "retransformClasses([" + CLASS + ")V"
         }) {
-            in(type, method).before("redefining(" + OBJECT + ")V", 1)
-                    .after("redefined()V", CodeEditor.NOP)
-                    .thrown = "notRedefined(" + OBJECT + ")V";
+            in(type, method).before("AgentHooks.redefining(" + OBJECT + ")V", 1)
+                    .after("AgentHooks.redefined()V", CodeEditor.NOP)
+                    .thrown = "AgentHooks.notRedefined(" + OBJECT + ")V";
         }
     }
 
@@ -208,14 +212,15 @@ final class HookTable {
                 .before("aboutToDefine()V");
         String part = STRING + "[BII" + DOMAIN;
         Edit define = in("java/lang/ClassLoader", "defineClass(" + part + ")" + CLASS);
-        define.before("bytesToDefine(" + LOADER + part + ")[B", 0, 1, 2, 3, 4, 5).replaces = 2;
-        (define.then = new Edit()).before("startToDefine([BI)I", 2, 3).replaces = 3;
-        (define.then.then = new Edit()).before("sizeToDefine([BI)I", 2, 4).replaces = 4;
+        define.before("ModuleHooks.bytesToDefine(" + LOADER + part + ")[B", 0, 1, 2, 3, 4, 5).replaces = 2;
+        (define.then = new Edit()).before("ModuleHooks.startToDefine([BI)I", 2, 3).replaces = 3;
+        (define.then.then = new Edit()).before("ModuleHooks.sizeToDefine([BI)I", 2, 4).replaces = 4;
         for (String name : new String[] {
             "lang/IllegalAccessException", "lang/reflect/InaccessibleObjectException",
             "util/ServiceConfigurationError"
         }) {
-            in("java/" + name, "<init>(" + STRING + ")V").after("denied(" + THROWABLE + ")V", CodeEditor.ALOAD_0);
+            in("java/" + name, "<init>(" + STRING + ")V")
+                    .after("ModuleHooks.denied(" + THROWABLE + ")V", CodeEditor.ALOAD_0);
         }
         String made = "errorMade(" + THROWABLE + ")V";
         for (String parameters : new String[] {"", STRING, STRING + THROWABLE}) {

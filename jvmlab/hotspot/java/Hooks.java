@@ -4,16 +4,14 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
-import java.lang.instrument.ClassFileTransformer;
 import java.lang.reflect.Member;
 import java.nio.ByteBuffer;
 import java.security.ProtectionDomain;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicInteger;
-import jdk.internal.vm.annotation.Hidden;
 
 /**
- * What the methods in HookTable call.
+ * What the methods in HookTable call, unless they name another class.
  *
  * <p>A program may be out of stack or heap. Printing, initialising and ending must work all the
  * same, so those hooks give up their note. The others fail with their method, which keeps the notes
@@ -58,7 +56,7 @@ public final class Hooks {
         }
     }
 
-    private static boolean fits(byte[] bytes, int start, int length) {
+    static boolean fits(byte[] bytes, int start, int length) {
         return bytes != null && start >= 0 && length > 0 && length <= bytes.length - start;
     }
 
@@ -119,7 +117,7 @@ public final class Hooks {
             ProtectionDomain domain, boolean initialize, int flags) {
         boolean hidden = (flags & Notes.HIDDEN_CLASS) != 0 && Loaders.isPrograms(loader);
         return hidden ? HiddenClasses.begin(host, name, bytes, domain)
-                : bytesToDefine(loader, name, bytes, 0, bytes.length, domain);
+                : ModuleHooks.bytesToDefine(loader, name, bytes, 0, bytes.length, domain);
     }
 
     public static void definedByLookup(Class<?> type) {
@@ -132,101 +130,6 @@ public final class Hooks {
     public static boolean hadInitializer(boolean has, Class<?> type) {
         Definition definition = Definitions.of(type);
         return has && (definition == null || !definition.addedInitializer);
-    }
-
-    // Modules.
-
-    public static byte[] bytesToDefine(
-            ClassLoader loader, String name, byte[] bytes, int start, int size,
-            ProtectionDomain domain) {
-        return Layers.present && Loaders.isPrograms(loader) && fits(bytes, start, size)
-                ? ModuleClasses.prepared(loader, name, bytes, start, size, domain)
-                : bytes;
-    }
-
-    public static int startToDefine(byte[] bytes, int start) {
-        return Layers.present && bytes != null && bytes == Activity.current().prepared ? 0 : start;
-    }
-
-    public static int sizeToDefine(byte[] bytes, int size) {
-        return Layers.present && bytes != null && bytes == Activity.current().prepared ? bytes.length : size;
-    }
-
-    public static void layerMade(ModuleLayer layer) {
-        Layers.made(layer);
-    }
-
-    public static void addingReads(Module source, Module target) {
-        if (target != null) {
-            Layers.granted("reads", source, target, null);
-        }
-    }
-
-    public static void addingPackage(Module source, String name, Module target, boolean open) {
-        if (target != null && name != null && source.isNamed() && source.getPackages().contains(name)) {
-            Layers.granted(open ? "opens" : "exports", source, target, name);
-        }
-    }
-
-    public static void addingUses(Module source, Class<?> service) {
-        Layers.granted("uses", source, null, service.getName());
-    }
-
-    public static void loadingModule() {
-        OurModule.show();
-    }
-
-    public static void denied(Throwable error) {
-        try {
-            Errors.denied(error);
-        } catch (VirtualMachineError exhausted) {
-            // The program gets its exception all the same.
-        }
-    }
-
-    // Other agents.
-
-    public static void agentStarting(String name) {
-        Notes.add("agent", name);
-    }
-
-    public static void transformerAdded() {
-        Agents.present = true;
-    }
-
-    /** Is called in place of each transformer, and is in no stack trace. */
-    @Hidden
-    public static byte[] transform(
-            ClassFileTransformer transformer, Module module, ClassLoader loader, String name,
-            Class<?> redefined, ProtectionDomain domain, byte[] bytes) throws Throwable {
-        if (transformer instanceof Transformer) {
-            return transformer.transform(module, loader, name, redefined, domain, bytes);
-        }
-        if (loader == null && name != null && name.startsWith("jvmlab/hotspot/")) {
-            return null;
-        }
-        Agents.Rewritten source = Agents.source(bytes);
-        byte[] before = source == null ? bytes.clone() : source.plain, after;
-        try { // a transformer may write to the array that it is given
-            byte[] given = source == null ? bytes : before.clone();
-            after = transformer.transform(module, loader, name, redefined, domain, given);
-        } catch (Throwable thrown) {
-            Agents.transformed(transformer, loader, name, redefined, before, null, thrown, source);
-            throw thrown;
-        }
-        return Agents.transformed(transformer, loader, name, redefined, before, after, null, source);
-    }
-
-    public static void redefining(Object asked) {
-        Agents.begin((Object[]) asked);
-    }
-
-    public static void redefined() {
-        Agents.end(null);
-    }
-
-    public static void notRedefined(Object thrown) {
-        Agents.end((Throwable) thrown);
     }
 
     // Requests.
@@ -248,7 +151,7 @@ public final class Hooks {
     public static void askedInModule(ClassLoader loader, Module module, String name) {
         Activity activity = Activity.current();
         boolean main = activity.launching && activity.innermost == null
-                && module.getPackages().contains(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+                && module.getPackages().contains(ModuleClasses.packageOf(name));
         activity.launching = false;
         Requests.begin(main ? Loaders.entry(loader) : null, name);
         if (main) {

@@ -22,7 +22,8 @@ final class Layers {
     /** What `java` was given for an option that may be repeated, such as "addreads". */
     static List<String> option(String name) {
         List<String> values = new ArrayList<>();
-        for (String value; (value = VM.getSavedProperty("jdk.module." + name + "." + values.size())) != null; ) {
+        String prefix = "jdk.module." + name + ".";
+        for (String value; (value = VM.getSavedProperty(prefix + values.size())) != null; ) {
             values.add(value);
         }
         return values;
@@ -145,7 +146,8 @@ final class Layers {
         if ("file".equals(uri.getScheme()) && uri.getRawAuthority() == null && !uri.isOpaque()) {
             return "file:" + uri.getRawPath();
         }
-        return uri.getRawUserInfo() == null ? uri.toString() : uri.toString().replace(uri.getRawUserInfo() + "@", "");
+        String user = uri.getRawUserInfo();
+        return user == null ? uri.toString() : uri.toString().replace(user + "@", "");
     }
 
     private static String row(String first, Iterable<?> rest) {

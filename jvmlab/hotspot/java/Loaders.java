@@ -138,6 +138,11 @@ final class Loaders {
         return !type.startsWith("jdk.internal.reflect.") && !type.startsWith("sun.reflect.");
     }
 
+    /** Whether a transformer is being shown one of the agent's own classes. */
+    static boolean isOurs(ClassLoader loader, String name) {
+        return loader == null && name != null && name.startsWith("jvmlab/hotspot/");
+    }
+
     /** Some of the JDK's modules, such as jdk.compiler, belong to the application loader. */
     static boolean isJdk(Module module) {
         return module.getLayer() == ModuleLayer.boot()

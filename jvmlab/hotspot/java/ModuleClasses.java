@@ -21,7 +21,7 @@ final class ModuleClasses {
         }
         byte[] plain = Arrays.copyOfRange(bytes, start, start + size);
         name = (name == null ? Definitions.declaredName(plain) : name).replace('/', '.');
-        WeakReference<Module> known = entry.modules.get(name.substring(0, Math.max(0, name.lastIndexOf('.'))));
+        WeakReference<Module> known = entry.modules.get(packageOf(name));
         Module module = known == null ? null : known.get();
         if (module == null) {
             return bytes;
@@ -34,6 +34,10 @@ final class ModuleClasses {
             definition.prepared = true;
         }
         return Activity.current().prepared = ours == null ? plain : ours;
+    }
+
+    static String packageOf(String name) {
+        return name.substring(0, Math.max(0, name.lastIndexOf('.')));
     }
 
     /** They are in the bootstrap loader's unnamed module. */

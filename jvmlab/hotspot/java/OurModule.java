@@ -54,7 +54,8 @@ final class OurModule {
         ModuleLayer boot = ModuleLayer.boot();
         Fields.set(boot, ModuleLayer.class, "nameToModule", inLayer);
         Fields.set(boot, ModuleLayer.class, "modules", null); // it is made again from the map
-        Fields.set(boot.configuration(), Configuration.class, "nameToModule", inConfiguration);
-        Fields.set(boot.configuration(), Configuration.class, "modules", Set.copyOf(inConfiguration.values()));
+        Configuration configuration = boot.configuration();
+        Fields.set(configuration, Configuration.class, "nameToModule", inConfiguration);
+        Fields.set(configuration, Configuration.class, "modules", Set.copyOf(inConfiguration.values()));
     }
 }

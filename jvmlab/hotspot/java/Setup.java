@@ -74,11 +74,12 @@ final class Setup {
     /** So that nothing is first loaded in the transformer, or initialised on a full stack. */
     private static void warmUp() throws ClassNotFoundException {
         for (Class<?> type : new Class<?>[] {
-            Hooks.class, HookTable.class, Definition.class, Definitions.class, Requests.class,
+            Hooks.class, AgentHooks.class, ModuleHooks.class, HookTable.class,
+            Definition.class, Definitions.class, Requests.class,
             Activity.Open.class, Activity.Wanted.class, Agents.class, Agents.Rewritten.class,
             Rewriter.class, ClassBytes.class, CodeEditor.class, Buffer.class,
-            Ending.class, HiddenClasses.class, VirtualMachineError.class, RuntimeException.class, IOException.class,
-            InvocationTargetException.class, WrongMethodTypeException.class
+            Ending.class, HiddenClasses.class, VirtualMachineError.class, RuntimeException.class,
+            IOException.class, InvocationTargetException.class, WrongMethodTypeException.class
         }) {
             Fields.UNSAFE.ensureClassInitialized(type);
         }

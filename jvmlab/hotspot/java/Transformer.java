@@ -10,7 +10,7 @@ final class Transformer implements ClassFileTransformer {
             Module module, ClassLoader loader, String name, Class<?> redefined,
             ProtectionDomain domain, byte[] bytes) {
         try {
-            if (Layers.present && ModuleClasses.isPrepared(bytes)) {
+            if (Loaders.isOurs(loader, name) || (Layers.present && ModuleClasses.isPrepared(bytes))) {
                 return null;
             }
             if (Agents.present) {
@@ -20,7 +20,7 @@ final class Transformer implements ClassFileTransformer {
             if (library || Loaders.isJdk(module)) {
                 return name != null && HookTable.concerns(name) ? rewritten(bytes, null) : null;
             }
-            if (!Setup.rewrite || (loader == null && name != null && name.startsWith("jvmlab/"))) {
+            if (!Setup.rewrite) {
                 return null;
             }
             Definition known = redefined == null ? null : Definitions.of(redefined);
