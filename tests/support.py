@@ -11,6 +11,7 @@ import pytest
 from jupyter_client.manager import KernelManager
 
 TIMEOUT = 120
+KERNEL_PYTHON = os.environ.get("JVMLAB_TEST_KERNEL", sys.executable)
 
 
 def skip_unless_ci(reason):
@@ -109,7 +110,7 @@ class Kernel:
         self.manager = KernelManager(kernel_name=name or "python3")
         if name is None:
             self.manager.kernel_spec.argv = [
-                *(sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
+                *(KERNEL_PYTHON, "-m", "ipykernel_launcher", "-f", "{connection_file}"),
                 "--HistoryManager.enabled=False",
                 "--log-level=ERROR",
             ]

@@ -29,6 +29,7 @@ TESTED = {
 INSTANCE_MAINS = 25  # the first JDK in which `main` need not be public, static or take arguments
 
 _SUFFIX = ".exe" if os.name == "nt" else ""
+_MACOS_JDKS = Path("/Library/Java/JavaVirtualMachines")
 # Before JDK 19, the first two choose the encoding of stderr.
 _IN_UTF_8 = [f"-D{name}.encoding=UTF-8" for name in ("file", "sun.stderr", "stderr")]
 
@@ -126,6 +127,9 @@ def _candidates(java_home: str, path: str) -> Iterator[tuple[str, Path]]:
             if os.path.isfile(program):
                 yield "PATH", _home_of(Path(program))
                 break
+    # macOS's `java` starts only the newest of these, which may be too new.
+    for home in sorted(_MACOS_JDKS.glob("*/Contents/Home"), reverse=True):
+        yield str(_MACOS_JDKS), home
 
 
 def _home_of(program: Path) -> Path:

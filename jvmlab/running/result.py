@@ -48,6 +48,11 @@ class Run:
         """Where the program ran: "model" or "hotspot"."""
         return self.trace.engine
 
+    def __post_init__(self) -> None:
+        """Lines end in `\\n` on every system, so that a test gives the same mark on each."""
+        for name in ("stdout", "stderr"):
+            object.__setattr__(self, name, getattr(self, name).replace("\r\n", "\n"))
+
     @property
     def exit_code(self) -> int:
         return self.trace.outcome.exit_code

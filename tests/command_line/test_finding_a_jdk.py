@@ -12,6 +12,8 @@ from tests.command_line.test_command_line import fake_jdk
 
 @pytest.fixture
 def find(monkeypatch, tmp_path):
+    monkeypatch.setattr(locate, "_MACOS_JDKS", tmp_path / "nothing")
+
     def with_java_home(folder):
         monkeypatch.setenv("JAVA_HOME", str(folder))
         monkeypatch.setenv("PATH", str(tmp_path / "nothing"))
@@ -28,6 +30,14 @@ def test_homebrews_folder_and_a_bundle_lead_to_the_jdk(find, tmp_path, given):
     for tool in ("java", "javac"):
         (tmp_path / "bin" / tool).symlink_to(home / "bin" / tool)
     assert find(tmp_path / given) == locate.Jdk(home, 21, "21.0.9")
+
+
+def test_macos_has_an_older_jdk_beside_one_that_is_too_new(find, tmp_path, monkeypatch):
+    monkeypatch.setattr(locate, "_MACOS_JDKS", tmp_path)
+    older, newer = (
+        fake_jdk(tmp_path / f"temurin-{n}.jdk/Contents/Home", f"{n}.0.1", "javac") for n in (21, 27)
+    )
+    assert find(newer).home == older
 
 
 @pytest.mark.parametrize("version", ["11.0.2", "18", "20.0.2", "26.0.1"])
