@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKERS ?= auto
 
-.PHONY: lab test browsers lint format conformance conformance-newest other-jdks windows macos colab platforms-course traces applications bench growth classpaths schedules lines marks memory wheel extension clean
+.PHONY: lab test browsers lint format conformance conformance-newest other-jdks windows macos colab platforms-course traces module-graphs applications bench growth classpaths schedules lines marks memory wheel extension clean
 
 lab: $(VENV)/.lab extension  ## open JupyterLab on a student's copy of the course, in course/
 	$(BIN)/jvmlab init course
@@ -61,6 +61,9 @@ applications: $(VENV)/.dev  ## record Debian's Tomcat, Felix, Spring and Maven, 
 
 traces: $(VENV)/.dev  ## the traces of both engines, compared on every case, with the JDK in JAVA_HOME
 	JVMLAB_ALL_CASES=1 $(BIN)/python -m pytest -n $(WORKERS) tests/conformance/test_traces.py
+
+module-graphs: $(VENV)/.dev  ## 300 random module graphs against HotSpot, with the JDK in JAVA_HOME
+	JVMLAB_RANDOM_PROGRAMS=300 $(BIN)/python -m pytest -n $(WORKERS) tests/conformance/test_generated.py::test_module_graph
 
 bench: $(VENV)/.bench  ## measure against JJava and java
 	$(BIN)/python -m benchmarks

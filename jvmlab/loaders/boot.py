@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 
+from jvmlab.classfile.descriptors import binary_name
 from jvmlab.engine.console import Console
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.stops import Stop
@@ -31,10 +31,6 @@ def make_boot_layer(vm: Machine) -> None:
         _add_edges(vm)
 
 
-def set_property(vm: Machine, key: str, value: str) -> None:
-    vm.call_static("java/lang/System", "setProperty", vm.string(key), vm.string(value))
-
-
 def _resolve(vm: Machine) -> None:
     layer = resolve(vm)
     if isinstance(layer, Failure):
@@ -45,10 +41,8 @@ def _resolve(vm: Machine) -> None:
         failure = vm.failure(thrown.throwable)
         raise _failed(vm, replace(failure, type="java.lang.LayerInstantiationException")) from None
     vm.boot_layer = layer
-    if vm.launch.module_path:
-        set_property(vm, "jdk.module.path", os.pathsep.join(map(str, vm.launch.module_path)))
-    if vm.launch.main_module:
-        set_property(vm, "jdk.module.main", vm.launch.main_module)
+    if vm.launch.main_module and not vm.main_class:
+        vm.main_class = binary_name(layer.info(vm.launch.main_module).main_class or "")
     if incubating := [name for name in layer.jdk if name.startswith(INCUBATOR)]:
         console = vm.service(Console)
         names = ", ".join(incubating)
@@ -73,7 +67,8 @@ def _add_edges(vm: Machine) -> None:
     given = {"reads": launch.add_reads, "exports": launch.add_exports, "opens": launch.add_opens}
     for kind, values in given.items():
         for number, value in enumerate(values):
-            set_property(vm, f"jdk.module.add{kind}.{number}", str(value))
+            key = vm.string(f"jdk.module.add{kind}.{number}")
+            vm.call_static("java/lang/System", "setProperty", key, vm.string(str(value)))
     layer = vm.static("java/lang/System", "bootLayer").value
     vm.call_static(_BOOTSTRAP, "addExtraReads", layer)
     vm.call_static(_BOOTSTRAP, "addExtraExportsAndOpens", layer)

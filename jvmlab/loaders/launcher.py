@@ -14,7 +14,7 @@ from jvmlab.engine.stops import Stop, unsupported
 from jvmlab.engine.thread_end import run_to_end
 from jvmlab.engine.values import text_of
 from jvmlab.jdk.locate import INSTANCE_MAINS
-from jvmlab.loaders.boot import make_boot_layer, set_property
+from jvmlab.loaders.boot import make_boot_layer
 from jvmlab.loaders.builtin import SYSTEM_LOADER, owner_of
 from jvmlab.loaders.java_loader import loader_of
 from jvmlab.loaders.stack_traces import add_launcher_frames
@@ -37,7 +37,7 @@ _MAKING_SYSTEM_LOADER = 3  # a level of the JDK's start-up
 
 def launch(vm: Machine, name: str, arguments: Sequence[str]) -> int:
     """Run the program to its end, and return the exit code."""
-    module = vm.launch.main_module
+    module, vm.main_class = vm.launch.main_module, name
     vm.command = f"{module}/{name}".removesuffix("/") if module else name, *arguments
     if vm.launch.properties.get("java.security.manager") not in (None, "allow", "disallow"):
         raise unsupported("security managers")
@@ -45,7 +45,7 @@ def launch(vm: Machine, name: str, arguments: Sequence[str]) -> int:
         raise unsupported("agents")
     make_boot_layer(vm)
     loader = _system_loader(vm)
-    cls = _load_from_module(vm, module, name) if module else _load(vm, loader, binary_name(name))
+    cls = _load_from_module(vm, module) if module else _load(vm, loader, binary_name(name))
     main = _find_main(vm, cls)
 
     def run() -> None:
@@ -101,10 +101,8 @@ def _load(vm: Machine, loader: Loader, name: str) -> JavaClass:
     return cls
 
 
-def _load_from_module(vm: Machine, module: str, name: str) -> JavaClass:
-    """With no name, the class is the one that the module's descriptor names."""
-    layer = vm.boot_layer
-    vm.main_class = name = name or binary_name(layer.info(module).main_class or "")
+def _load_from_module(vm: Machine, module: str) -> JavaClass:
+    layer, name = vm.boot_layer, vm.main_class
     if not name:
         raise _abort(vm, "no main class", module)
     cls = None
@@ -117,7 +115,6 @@ def _load_from_module(vm: Machine, module: str, name: str) -> JavaClass:
             raise _abort(vm, "bad in module", name, module, vm.failure(thrown.throwable)) from None
     if cls is None:
         raise _abort(vm, "not in module", name, module)
-    set_property(vm, "jdk.module.main.class", name)
     return cls
 
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import Instance, chars_of
 from jvmlab.loaders.builtin import owner_of
@@ -36,19 +34,14 @@ def named(vm: Machine, name: str) -> Value:
     return object_of(vm, owner_of(vm, name).boot_module(name))
 
 
-def in_hash_order(names: Iterable[str], entries: int) -> list[str]:
-    """As a Java hash map with this many entries lists its keys. Programs see modules so.
+def bucket_of(entries: int, name: str) -> int:
+    """The place of a module's name in a Java hash map with so many entries.
 
-    Java leaves open the order of the names in one bucket.
+    The JDK keeps modules in such maps, so this is the order of providers and of resources.
     """
-    buckets = 16
+    buckets, code = 16, 0
     while entries > buckets * 3 // 4:
         buckets *= 2
-
-    def bucket(name: str) -> int:
-        code = 0
-        for unit in chars_of(name):
-            code = (31 * code + unit) & 0xFFFFFFFF
-        return (code ^ code >> 16) % buckets
-
-    return sorted(names, key=bucket)
+    for unit in chars_of(name):
+        code = (31 * code + unit) & 0xFFFFFFFF
+    return (code ^ code >> 16) % buckets

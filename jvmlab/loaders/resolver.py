@@ -59,6 +59,7 @@ def _run_resolver(vm: Machine) -> tuple[Any, ...] | Failure:
         session.close(spare)
         spare = ResolvingMachine(vm)
     found: tuple[Any, ...] | Failure
+    allowance = spare.allowance
     try:
         with session.running(spare):
             found = _as_data(spare, _configuration(spare, vm.launch))
@@ -67,6 +68,7 @@ def _run_resolver(vm: Machine) -> tuple[Any, ...] | Failure:
     except BaseException:  # it was cut short, and may be in any state
         session.close(spare)
         raise
+    spare.allowance = allowance  # what it made is garbage, and must not count as a growing heap
     _idle.append(spare)
     return found
 

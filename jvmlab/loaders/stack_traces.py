@@ -73,6 +73,8 @@ def add_loader_frames(vm: Machine, thrown: Thrown, loader: Loader, name: str) ->
         defining = _DEFINING_IN_MODULE
     if loader is vm.app:
         first, callers = loader, [*defining, _SEARCHING]
+        if vm.platform.id in asked:  # it has passed on a request for a class in a module
+            first, callers = vm.platform, [*callers, _DELEGATING[0], _SEARCHING._replace(call=0)]
     elif vm.platform.id in asked and vm.launch.layout != "jdk8":
         first, callers = vm.platform, [*_asking_bootstrap(vm), *_DELEGATING]
         if vm.app.id in asked:

@@ -34,6 +34,10 @@ _ARBITRARY = re.compile(
     """,
     re.VERBOSE,
 )
+# So does the order in which `java` names the two modules that have one package.
+_SPLIT_PACKAGE = re.compile(
+    r"(?:(?<=in both module )|(?<=Exception: Modules ))([\w.]+) and (?:module )?([\w.]+)"
+)
 # The JDK's frames show how it got there, which the model may do in its own way.
 _LIBRARY_FRAME = re.compile(
     r"\t+(?:at (?:java|jdk)\.[\w.@]+/|at platform/|at jvmlab\.|\.\.\. \d+ more)"
@@ -129,7 +133,10 @@ def _is_threaded(trace: Trace) -> bool:
 
 
 def _masked(items: Sequence[str]) -> list[str]:
-    return [_ARBITRARY.sub("#", item) for item in items]
+    def in_order(found: re.Match[str]) -> str:
+        return " and ".join(sorted(found.groups()))
+
+    return [_SPLIT_PACKAGE.sub(in_order, _ARBITRARY.sub("#", item)) for item in items]
 
 
 def _common_part(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
@@ -81,12 +82,16 @@ class Judge:
             on_model(windows_library or self.jdk, prepared.work, prepared.own),
         ]
         if windows_library:
-            sides = [replace(s, output=[x.replace("\\", "/") for x in s.output]) for s in sides]
+            sides = [replace(s, output=list(map(_as_on_unix, s.output))) for s in sides]
         if case.concurrent:
             sides = [replace(s, init=sorted(s.init), load=sorted(s.load)) for s in sides]
         pairs = {aspect: [getattr(side, aspect) for side in sides] for aspect in ASPECTS}
         differences = {name: _first_difference(a, b) for name, (a, b) in pairs.items() if a != b}
         return Verdict(differences, prepared.work, sides[1].stderr)
+
+
+def _as_on_unix(line: str) -> str:
+    return re.sub("/?C:/WORK", "/WORK", line.replace("\\", "/"))
 
 
 def _first_difference(expected: list[str], actual: list[str]) -> str:

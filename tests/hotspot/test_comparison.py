@@ -37,6 +37,11 @@ def agreed(comparison):
         ("Thread[#21,Thread-0,5,main]", "Thread[#30,Thread-0,5,main]"),
         ("jdk.proxy1.$Proxy0", "jdk.proxy2.$Proxy3"),
         ("a\r\n", "a\n"),
+        ("Package p in both module a and module b", "Package p in both module b and module a"),
+        (
+            "Exception: Modules a and b export package p",
+            "Exception: Modules b and a export package p",
+        ),
     ],
 )
 def test_arbitrary_names_do_not_count(ours, theirs):

@@ -58,6 +58,11 @@ def initial(vm: Machine) -> dict[str, str]:
         found |= dict.fromkeys(("stdout.encoding", "stderr.encoding"), "UTF-8")
     if vm.feature >= 25:
         found["stdin.encoding"] = "UTF-8"
+    if launch.module_path:
+        found["jdk.module.path"] = os.pathsep.join(map(str, launch.module_path))
+    if launch.main_module:
+        found["jdk.module.main"] = launch.main_module
+        found["jdk.module.main.class"] = vm.main_class or ""
     if launch.layout == "jdk8":
         found |= layout8.properties(vm.jdk, launch)
     return found | dict(launch.properties)

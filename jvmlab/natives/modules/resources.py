@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from jvmlab.classfile.descriptors import internal_name, package_of
 from jvmlab.classfile.module_info import ModuleInfo
@@ -16,7 +16,7 @@ from jvmlab.jdk.image import Image
 from jvmlab.jdk.places import Folder
 from jvmlab.loaders.builtin import owner_of
 from jvmlab.loaders.code_source import new_url
-from jvmlab.loaders.modules import in_hash_order
+from jvmlab.loaders.modules import bucket_of
 from jvmlab.loaders.traced import as_builtin
 from jvmlab.model.runtime import Value
 from jvmlab.natives.misc.memory import add_block
@@ -71,8 +71,9 @@ def find_in_any_module(vm: Machine, this: Value, name: Value) -> Value:
         url = _url(vm, this, holder, text)
         found = [url] if url and _is_public(layer.info(holder), package, url) else []
     else:
-        modules = (*_modules_with(vm.image, layer.jdk, text), *layer.own)
-        found = [_url(vm, this, each, text) for each in in_hash_order(modules, _TABLE_ENTRIES)]
+        modules = [*_modules_with(vm.image, layer.jdk, text), *layer.own]
+        modules.sort(key=partial(bucket_of, _TABLE_ENTRIES))
+        found = [_url(vm, this, each, text) for each in modules]
     urls = vm.new("java/util/ArrayList")
     for url in filter(None, found):
         vm.call(urls, "add(Ljava/lang/Object;)Z", url)

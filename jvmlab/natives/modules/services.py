@@ -9,10 +9,10 @@ from jvmlab.engine.machine import Machine
 from jvmlab.engine.values import mirrored, text_of
 from jvmlab.loaders.builtin import owner_of
 from jvmlab.loaders.java_loader import loader_of
-from jvmlab.loaders.modules import in_hash_order, named
+from jvmlab.loaders.modules import bucket_of, named
 from jvmlab.model.runtime import Value
 from jvmlab.trace.events import Kind
-from jvmlab.trace.reasons import Miss
+from jvmlab.trace.reasons import Miss, Unrepeatable
 
 _ASKED_ALL_THE_TIME = ("java.base", "java.logging")  # for locales, charsets and the like
 _PROVIDER = "jdk/internal/module/ServicesCatalog$ServiceProvider"
@@ -26,7 +26,7 @@ def providers_in(vm: Machine, code: Function, this: Value, loader: Value) -> Val
     owner, found = loader_of(vm, loader), vm.new("java/util/ArrayList")
     providers = layer.providers.get(service, {})
     modules = [module for module in providers if owner_of(vm, module) is owner]
-    for module in in_hash_order(modules, len(layer.names)) if owner is vm.app else modules:
+    for module in _in_javas_order(vm, modules) if owner is vm.app else modules:
         for name in providers[module]:
             arguments = named(vm, module), vm.string(binary_name(name))
             provider = vm.new(_PROVIDER, "(Ljava/lang/Module;Ljava/lang/String;)V", *arguments)
@@ -38,6 +38,13 @@ def providers_in(vm: Machine, code: Function, this: Value, loader: Value) -> Val
     if found.size:
         this.thisx24_0._has_providers = True
     return vm.call(found, "iterator")
+
+
+def _in_javas_order(vm: Machine, modules: list[str]) -> list[str]:
+    buckets = {module: bucket_of(len(vm.boot_layer.names), module) for module in modules}
+    if len(set(buckets.values())) < len(modules):  # the JDK fills its map from a `Set.of`
+        vm.unrepeatable.add(Unrepeatable.SET_ORDER)
+    return sorted(modules, key=buckets.__getitem__)
 
 
 @around("java/util/ServiceLoader$LazyClassPathLookupIterator.hasNextService")
