@@ -14,13 +14,13 @@ from jvmlab.classfile.descriptors import binary_name
 from jvmlab.cli.environment import with_java_options
 from jvmlab.cli.progress import Progress, RunProgress, write
 from jvmlab.common.errors import JvmlabError
+from jvmlab.jdk import wildcards
 from jvmlab.jdk.launch import Launch, Limits
 from jvmlab.jdk.locate import Jdk, about_java_home, find_jdk
 from jvmlab.running import execution
 from jvmlab.running.findings import Untraced, shows_trouble, surveyed
 from jvmlab.running.options import Options
 from jvmlab.trace.record import Ending, Trace
-from jvmlab.workspace import classpath
 
 if TYPE_CHECKING:
     from jvmlab.workspace.notebook import Workspace
@@ -213,7 +213,7 @@ def _is_source(word: str) -> bool:
 def _entries(paths: tuple[str, ...]) -> list[Path]:
     """As for `java`, an empty entry is the current directory and a missing one is passed over."""
     entries = (Path(entry).absolute() for path in paths for entry in path.split(os.pathsep))
-    return [expanded for entry in entries for expanded in classpath.expand(entry)]
+    return [expanded for entry in entries for expanded in wildcards.expand(entry)]
 
 
 def _module_path(options: Options) -> list[Path]:
@@ -231,7 +231,7 @@ def _as_given(options: Options) -> str:
     typed = options.jar or _typed_class_path(options) or unset
     shown: list[str] = []
     for entry in typed.split(os.pathsep):
-        jars = classpath.expand(Path(entry)) if entry.endswith("*") else []
+        jars = wildcards.expand(Path(entry)) if entry.endswith("*") else []
         shown += [str(jar) for jar in jars] or [entry]
     return os.pathsep.join(shown)
 

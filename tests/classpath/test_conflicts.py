@@ -8,6 +8,7 @@ import pytest
 
 from jvmlab.classpath import check as checking
 from jvmlab.classpath.check import check
+from jvmlab.cli import dispatch
 from jvmlab.jdk.locate import tool_environment
 from jvmlab.views.classpath import text
 from tests.classpath.making import write_folder, write_jar
@@ -124,7 +125,7 @@ def test_the_jdk_has_the_last_word_on_its_packages(jdk, tmp_path):
     assert [risk.target for risk in report.risks] == ["sun.security.x509.X500Name"]
 
 
-def test_a_wildcard_has_the_order_that_java_gives_it(jdk, built, tmp_path):
+def test_a_wildcard_has_the_order_that_java_gives_it(jdk, built, tmp_path, capfd):
     for names in ("ab", "ba"):
         lib = tmp_path / names
         write_jar(lib / f"{names[0]}.jar", built["old"])
@@ -133,6 +134,10 @@ def test_a_wildcard_has_the_order_that_java_gives_it(jdk, built, tmp_path):
         report = check([lib / "*"], jdk)
         assert not report.unreadable
         assert bool(report.conflicts) == bool(java(jdk, [lib / "*"], "app.Method").returncode)
+        ran = dispatch(["run", "--engine", "model", "-cp", str(lib / "*"), "app.Method"])
+        assert (
+            bool(report.conflicts) == bool(ran) == ("NoSuchMethodError" in capfd.readouterr().err)
+        )
 
 
 def test_mavens_jars_have_no_conflict_and_a_short_report(jdk):

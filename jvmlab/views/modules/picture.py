@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from jvmlab.trace.events import Kind
 from jvmlab.trace.findings import Where, findings_of
@@ -53,7 +53,7 @@ class _Drawing:
         self.shown = self._chosen(only)
 
     def _chosen(self, only: Only) -> list[ModuleId]:
-        """Those of a failed access come first, then those whose classes were loaded."""
+        """First those of a failed access, then those with loaded classes, then what these read."""
         modules, wanted = self.modules, matcher(only)
         failed = [m for denial in self.denials for m in (denial.user, denial.owner)]
         failed += (
@@ -62,7 +62,11 @@ class _Drawing:
             if e.target == EVERY_UNNAMED and e.subject is None
         )
         failed = [m for m in failed if m.name != "" and not modules.is_jdk(m)]
-        ranked = list(dict.fromkeys([*failed, *self.classes, *modules.defined]))
+        ranked = list(dict.fromkeys([*failed, *self.classes]))
+        for module in islice(ranked, MOST_MODULES):
+            reads = modules.reads_of(module) if module in modules.defined else ()
+            ranked += [read for read in reads if read in modules.defined and read not in ranked]
+        ranked = list(dict.fromkeys([*ranked, *modules.defined]))
         ranked = [m for m in ranked if wanted(m.name or "unnamed") or m in failed]
         layers = list(dict.fromkeys([0, *(modules.layer_of.get(m, 0) for m in ranked)]))
         kept = [m for m in ranked if modules.layer_of.get(m, 0) in layers[:MOST_LAYERS]]
