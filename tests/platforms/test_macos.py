@@ -4,10 +4,14 @@ from contextlib import closing
 
 import pytest
 
+from tests.conformance.case import find
 from tests.conformance.judge import Judge
-from tests.conformance.test_cases import conforms, each_case
+from tests.conformance.test_cases import conforms
 from tests.natives.test_coverage import test_no_native_method_is_forgotten as none_forgotten
 from tests.platforms.course import lesson, run_lesson
+
+# macOS has GBK in the module jdk.charsets, which this runtime lacks. Linux has it in java.base.
+CASES = [case for case in find() if case.name != "library/nio-charsets"]
 
 
 def test_the_library_is_that_of_a_recent_macos(kernel):
@@ -28,7 +32,7 @@ def linux(other_jdk):
         yield judge
 
 
-@each_case
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
 def test_case(linux, jdk, case):
     conforms(linux, case, jdk)
 
