@@ -1,4 +1,4 @@
-# Each target does its own set-up, in .venv. It needs Python 3.11 or later and a JDK 17 or later.
+# Each target does its own set-up, in .venv. It needs Python 3.11 or later and a JDK 17, or 21 to 25.
 
 PYTHON ?= python3
 VENV ?= .venv
