@@ -49,6 +49,7 @@ class _Names(NamedTuple):
     strings: Sequence[str] = ()  # the recipes of string concatenations
 
 
+MOST_CLASSES_READ = 300  # of one run; the picture of a larger program is folded anyway
 _scanned: WeakKeyDictionary[ClassFile, _Names] = WeakKeyDictionary()
 
 

@@ -14,6 +14,7 @@ from jvmlab.common.errors import JvmlabError
 from jvmlab.hotspot import agent, assembly, command, notebook, process, records, retention, standby
 from jvmlab.hotspot.boot_failure import with_boot_failure
 from jvmlab.hotspot.census import Census
+from jvmlab.hotspot.mentions import mentions_in
 from jvmlab.jdk.code_page import can_spell
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
@@ -79,6 +80,7 @@ def run_main(
                 output=result.output,
                 exit_code=result.exit_code,
                 stopped=result.stopped,
+                mentions=partial(mentions_in, launch=launch, feature=jdk.feature),
             )
             named = trace.main_class if launch.program is not None or not main_class else None
             return retention.with_retentions(

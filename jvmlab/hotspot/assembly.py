@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import codecs
 import gc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from jvmlab.hotspot import records
+from jvmlab.hotspot.census import Census
 from jvmlab.hotspot.failures import Failures
 from jvmlab.hotspot.initialization import Initialization
 from jvmlab.hotspot.journal import Journal, Thread
@@ -18,7 +19,7 @@ from jvmlab.hotspot.redefinition import Redefinition
 from jvmlab.hotspot.stacks import NO_STACK, Stack
 from jvmlab.trace.events import Event, Kind, Location
 from jvmlab.trace.reasons import Detail, Limit
-from jvmlab.trace.record import Ending, Outcome, Trace
+from jvmlab.trace.record import Ending, Mention, Outcome, Trace
 from jvmlab.trace.recording import lines_of
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ def trace_of(
     output: Output | None = None,
     exit_code: int | None = None,
     stopped: Outcome | None = None,
+    mentions: Callable[[Census], Iterable[Mention]] = lambda census: (),
 ) -> Trace:
     """`output` is what came through the JVM's pipes, and `stopped` says why we ended it."""
     assembly = _Assembly(Journal(events), files.data.read_bytes(), output)
@@ -63,6 +65,7 @@ def trace_of(
         loaders=journal.census.listed_loaders(),
         classes=tuple(journal.census.classes),
         threads=tuple(journal.thread_names),
+        mentions=tuple(mentions(journal.census)),
         outcome=assembly.outcome_given(exit_code, stopped),
         main_class=assembly.loading.main_class,
         engine="hotspot",

@@ -167,6 +167,8 @@ class Initialization:
             routes = (self._route(use, class_id) for use in self._uses(stack, wanted))
             route = next(filter(None, routes), [])
         route = route or [self._unexplained(class_id, stack, wanted)]
+        if route[0].member:
+            self._journal.note_inherited(route[0].stack)
         self._link(route[0].class_id)
         for use in route:
             if use.class_id not in self._demanded:

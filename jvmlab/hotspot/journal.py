@@ -94,6 +94,7 @@ class Journal:
         self.time = 0
         self.with_causes = False
         self._capacity = capacity
+        self._resolved: set[tuple[int | None, int]] = set()  # by class and index in its pool
 
     def thread_for(self, java_id: int, name: str = "") -> Thread:
         if java_id not in self.threads:
@@ -112,6 +113,22 @@ class Journal:
         if class_id is not None and (position := verification.position) is not None:
             verification.class_id = class_id
             self.events[position] = replace(self.events[position], class_id=class_id)
+
+    def note_inherited(self, stack: Stack) -> None:
+        """The one kind of resolution that shows: a static member that the instruction names
+        through one class, and that another declares. It is why the first is not initialised."""
+        top, census = stack.top, self.census
+        for instruction, name, ref in top.references() if top and top.location else ():
+            assert top
+            named, index = census.meaning(name, top.loader), instruction.operands[0]
+            if not ref or named is None or not instruction.opcode.name.endswith("static"):
+                continue
+            owner = census.declarer(named, ref)
+            if owner not in (None, named) and (top.class_id, index) not in self._resolved:
+                self._resolved.add((top.class_id, index))
+                at = self.add(Kind.RESOLVE, owner, stack, member=ref.name, pool_index=index)
+                if at is not None:
+                    self.events[at] = replace(self.events[at], class_name=name)
 
     def add(
         self,

@@ -164,6 +164,8 @@ class Loading:
             request.class_id = self._census.answers[loader, name] = class_id
             if request.trigger not in _NOT_BY_THE_JVM and loader >= APP:
                 thread.expected = partial(self._initiate, loader, class_id, stack)
+            if request.trigger is Trigger.RESOLUTION and not self._census.classes[class_id].library:
+                journal.note_inherited(stack)
 
     def on_repeats(self, loader: str, name: str, count: str) -> None:
         if (position := self._last_request.get((int(loader), name))) is not None:

@@ -8,15 +8,13 @@ from itertools import chain
 from typing import Any
 
 from jvmlab.classfile.descriptors import binary_name, internal_name
-from jvmlab.classfile.mentions import mentions
+from jvmlab.classfile.mentions import MOST_CLASSES_READ, mentions
 from jvmlab.classfile.structure import ClassFile
 from jvmlab.model.classes import JavaClass
 from jvmlab.model.loaders import Loader
 from jvmlab.model.runtime import Runtime
 from jvmlab.trace.prefix import Prefix
 from jvmlab.trace.record import Mention, Trace
-
-_MOST_CLASSES_READ = 300  # for mentions; the picture of a larger program is folded anyway
 
 
 class Mentions:
@@ -32,7 +30,7 @@ class Mentions:
         new = list(enumerate(runtime.journal.classes[self._seen :], self._seen))
         self._seen += len(new)
         own = [class_id for class_id, info in new if not info.library]
-        wanted = set(own[: _MOST_CLASSES_READ - len(self._by_class)])
+        wanted = set(own[: MOST_CLASSES_READ - len(self._by_class)])
         wanted.update(*(self._lacking.pop(internal_name(info.name), ()) for _, info in new))
         if wanted:
             for cls in [c for loader in runtime.loaders for c in loader.defined if c.id in wanted]:

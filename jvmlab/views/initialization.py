@@ -73,7 +73,9 @@ def picture(trace: Trace, only: Only = None) -> Picture:
     if Detail.CAUSES in trace.lacks or (line.numbers and not line.of_kind(Kind.DEMAND)):
         return _without_causes(trace, scene, only)
 
-    if Detail.CYCLES in trace.lacks:
+    # In a cycle, an initialiser runs while another class is being initialised.
+    nested = (trace.classes[i] for i, demand in demands.items() if demand.cause is not None)
+    if Detail.CYCLES in trace.lacks and any(info.has_initializer for info in nested):
         scene.notes.append("This trace lacks cycles between initialisers.")
     own_code = OwnCode(trace) if patterns(only) else None
 

@@ -46,7 +46,7 @@ def picture(trace: Trace, only: Only = None, class_id: int | None = None) -> Pic
         said = "No prepared class has a static field."
         said = "No prepared class has a matching static field." if patterns(only) else said
         said = (
-            "This trace lacks the values of static fields."
+            "This trace lacks the values of static fields. --engine model records them."
             if Detail.STATICS in trace.lacks
             else said
         )

@@ -144,8 +144,12 @@ def _uses(trace: Trace, class_id: int) -> Iterator[WhyNot]:
             )
             short = f"{event.member} is declared in {owner}"
             yield WhyNot(short, long, _DECLARER_ONLY, _by(event), event.at)
-    for index in line.of_class(class_id, Kind.RESOLVE):
-        event = trace.events[index]
+    uses = [trace.events[index] for index in line.of_class(class_id, Kind.RESOLVE)]
+    if Detail.RESOLUTIONS in trace.lacks:  # the use that had it loaded shows all the same
+        request = _first_request(trace, class_id)
+        if request and request.trigger is Trigger.RESOLUTION and not request.via:
+            uses.append(request)
+    for event in uses:
         if event.at and not event.member and event.at.instruction in _PASSIVE:
             yield _passive(trace, event.at)
 
@@ -192,18 +196,24 @@ def _copied(trace: Trace, name: str, by: int, constant: str) -> WhyNot:
     return WhyNot(f"javac copied the constant {constant}".strip(), long, rule, by)
 
 
+def _first_request(trace: Trace, class_id: int) -> Event | None:
+    """The outermost of the requests that led to its definition."""
+    load, request = timeline(trace).first(class_id, Kind.LOAD), None
+    for index in () if load is None else causes(trace, load):
+        event = trace.events[index]
+        if event.kind is not Kind.REQUEST or event.class_name != trace.classes[class_id].name:
+            break
+        request = event
+    return request
+
+
 def _loaded(trace: Trace, class_id: int, explained: bool) -> Iterator[WhyNot]:
     """What had it loaded, where no instruction accounts for that."""
     line = timeline(trace)
     load = line.first(class_id, Kind.LOAD)
     if load is None:
         return
-    request = None
-    for index in causes(trace, load):
-        event = trace.events[index]
-        if event.kind is not Kind.REQUEST or event.class_name != trace.classes[class_id].name:
-            break
-        request = event
+    request = _first_request(trace, class_id)
     if request is None:
         at = trace.events[load].at
         long = f"It was defined from its bytes{place(trace, at)}, and not used."
@@ -251,9 +261,6 @@ def _requested(trace: Trace, request: Event, linked: Event | None) -> WhyNot:
                 "reference does. Making one is no active use of the classes that it names."
             )
             return WhyNot("only named by an invokedynamic", long, _NO_ACTIVE_USE, by, at)
-        case Trigger.RESOLUTION if at and at.instruction in _PASSIVE and not request.via:
-            if Detail.RESOLUTIONS in trace.lacks:  # otherwise `_uses` has found it
-                return _passive(trace, at)
         case Trigger.RESOLUTION if at and at.instruction in _ACTIVE and not request.via:
             if Detail.RESOLUTIONS in trace.lacks:
                 long = (

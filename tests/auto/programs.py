@@ -6,8 +6,8 @@ KINDS = {
     "times itself": ("long t = System.nanoTime(); t = System.nanoTime() - t;", "times itself"),
     "left out": ("java.lang.management.ManagementFactory.getRuntimeMXBean();", "leaves out"),
     "step limit": (  # it has a thread, so the budget does not apply
-        "new Thread().start(); var big = BigInteger.ONE.shiftLeft(2_000_000);"
-        "big.multiply(big.add(BigInteger.ONE));",
+        "new Thread().start(); byte[] b = new byte[1 << 20];"
+        "for (int i = 0; i < 5000; i++) System.arraycopy(b, 0, b, 0, b.length);",
         "computes more",
     ),
 }

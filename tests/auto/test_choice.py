@@ -6,6 +6,7 @@ import sys
 import pytest
 
 import jvmlab
+from jvmlab import views
 from jvmlab.running import handover
 from jvmlab.running.arguments import OptionError, parse_line
 from jvmlab.running.execution import with_engine
@@ -86,17 +87,21 @@ def test_a_slip_is_not_passed_to_java(line):
         parse_line(Command.JAVACLASS, line, Options())
 
 
-def test_why_and_the_order_are_the_same_on_both(workspace):
+def test_why_and_the_picture_are_the_same_on_both(workspace):
     source = """
-        class Animal { static int legs = 4; }
+        class Animal { static int legs; }
         class Dog extends Animal { static int tails = 1; }
         class Cat extends Animal { static int lives = 9; }
-        System.out.println(Dog.tails + Cat.class.getName());
+        class Bee { static final int WINGS = 4; static int hives = 1; }
+        class Ant { static int hills = 1; }
+        Dog[] pack = new Dog[Bee.WINGS];
+        System.out.println(Dog.legs + Cat.legs + (args.length > 0 ? Ant.hills : 0));
     """
     auto, model = (jvmlab.run(source + COMPUTE, engine=engine) for engine in ("auto", "model"))
     assert (auto.engine, model.engine) == ("hotspot", "model")
     assert (auto.init_order, auto.load_order) == (model.init_order, model.load_order)
-    for name in ("Animal", "Dog", "Cat"):
+    assert views.text(auto.trace, "init") == views.text(model.trace, "init")
+    for name in ("Animal", "Dog", "Cat", "Bee", "Ant"):
         assert str(auto.why(name)) == str(model.why(name))
 
 
