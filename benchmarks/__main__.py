@@ -1,6 +1,7 @@
 """python -m benchmarks [GROUP...]
 
-The groups are cells, steps, start, engine, launch, classpath, schedules, grading, tomcat, classes.
+The groups are cells, handover, first_course, steps, start, engine, launch, classpath, schedules,
+grading, tomcat, classes.
 """
 
 import os
@@ -9,12 +10,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import applications, commands, kernels, page, schedules
+from benchmarks import applications, commands, engines, kernels, page, schedules
 from benchmarks.row import HEADER
 from jvmlab.jdk.locate import find_jdk
 
 GROUPS = (
     kernels.cells,
+    engines.handover,
+    engines.first_course,
     page.steps,
     kernels.start,
     commands.engine,
