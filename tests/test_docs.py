@@ -18,7 +18,14 @@ def examples(page):
 
 @pytest.mark.parametrize(
     "page",
-    ["README.md", "docs/python.md", "docs/schedules.md", "docs/architecture.md", "docs/engines.md"],
+    [
+        "README.md",
+        "docs/python.md",
+        "docs/schedules.md",
+        "docs/architecture.md",
+        "docs/engines.md",
+        "docs/module-cells.md",
+    ],
 )
 def test_the_examples_run(kernel, page):
     assert examples(ROOT / page)
