@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import struct
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -26,7 +27,7 @@ from jvmlab.trace.record import APP, Trace
 _DESCRIPTOR = "module-info.class"
 _SERVICES = "META-INF/services/"
 _MOST_HIDDEN = 24
-_MALFORMED = (ValueError, LookupError, StopIteration, TypeError, AttributeError)
+_MALFORMED = (ValueError, LookupError, struct.error, StopIteration, TypeError, AttributeError)
 
 
 class ModuleSurvey:

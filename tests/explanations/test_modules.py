@@ -276,3 +276,21 @@ def test_a_jar_that_cannot_be_a_module(workspace, jars, phrase):
     for name, files in jars.items():
         plain_jar(workspace.root / "mods" / name, files)
     fails(f"-p mods {MAIN}", phrase)
+
+
+def test_a_damaged_module_nearby_does_not_stop_the_explanation(workspace):
+    compile_(app("", 'Class.forName("gone.Lost");'))
+    whole = (workspace.modules / "app/module-info.class").read_bytes()
+    for length in range(0, len(whole), 3):
+        plain_jar(workspace.root / f"cut{length}.jar", {"module-info.class": whole[:length]})
+        broken = whole[:length] + b"\xff" + whole[length + 1 :]
+        plain_jar(workspace.root / f"bad{length}.jar", {"module-info.class": broken})
+    assert "was asked for gone.Lost" in start(MAIN, "model").explain()
+
+
+def test_a_modular_jar_on_the_class_path_provides_nothing():
+    compile_(API, destination="api.jar")
+    compile_(impl(), destination="impl.jar", module_path=["api.jar"])
+    compile_(main(FIRST, ""), class_path=["api.jar"])
+    fails("-cp api.jar -cp impl.jar Main", "a module-info counts for nothing")
+    works("-p api.jar -p impl.jar --add-modules impl Main")

@@ -206,7 +206,7 @@ def _unbound(modules: Modules, found: FoundModule, service: str, name: str) -> I
             yield (
                 f"{place} provides {name} in its module-info, but it is on the class path, where "
                 f"a module-info counts for nothing. Add {file} to it, with that name on a line, or "
-                "move it to the module path."
+                f"move it to the module path, and run with --add-modules {declared.name}"
             )
         return
     yield _is_in(trace, f"Its provider {name}", found)
