@@ -228,6 +228,9 @@ class Failures:
                 self._fail(about, again, Stage.REFERENCES, subject=None)
                 return
             self._unresolved.add(key)
+        if refused := messages.inaccessible_class(error.failure):  # a call site names many
+            self._link(error, about, refused, None)
+            return
         named = named or list(_handles(frame))
         mentioned = (each for each in named if each[1] and each[1].name in error.message)
         self._link(error, about, *next(mentioned, named[0] if named else (None, None)))
@@ -236,7 +239,7 @@ class Failures:
         self, error: _Error, about: int | None, name: str | None, ref: MemberRef | None
     ) -> None:
         related = self._class(name, error) if name else None
-        if error.fault in _OF_A_CLASS or error.message.startswith("failed to access class"):
+        if error.fault in _OF_A_CLASS or messages.inaccessible_class(error.failure):
             ref = None
         if error.fault in _SELECTION:
             receiver = self._class(error.one, error) if error.one else related
@@ -276,6 +279,10 @@ def _reference_in(frame: Frame, error: _Error) -> object:
         for _, _, ref in frame.references():
             constant = ref.owner if ref else frame.file.pool.text(instruction.operands[0])
             return frame.class_id, constant, error.failure.type, error.message
+        refused = messages.inaccessible_class(error.failure)
+        for name, ref in _handles(frame):
+            if ref and name == refused:
+                return frame.class_id, ref.owner, error.failure.type, error.message
     return frame.class_id, constant, error.failure.type
 
 

@@ -103,6 +103,12 @@ def parties_of(error: Failure) -> tuple[str | None, str | None]:
     return None, None
 
 
+def inaccessible_class(error: Failure) -> str | None:
+    """The class, if it is a class and not a member that may not be accessed."""
+    found = re.search(r"(?:cannot|failed to) access class (\S+)", error.message or "")
+    return found and _dotted(found[1])
+
+
 def method_in(error: Failure) -> tuple[str, str, list[str]] | None:
     """A method's class and name, and its result and parameters as source spells their types."""
     found = _METHOD.search(error.message or "")

@@ -12,7 +12,7 @@ from jvmlab import hotspot
 from jvmlab.grading import hierarchies
 from jvmlab.running import model
 from jvmlab.trace import validity
-from tests.conformance import loader_graphs, parity
+from tests.conformance import loader_graphs, module_graphs, parity
 from tests.conformance.case import Case, find
 from tests.conformance.observing import on_engine
 
@@ -37,6 +37,7 @@ CASES = [
     *(case for case in find() if EVERYTHING or case.name in SAMPLE),
     *(Case.of(f"hierarchies/{n}", hierarchies.generate(n, 1 + n % 5)) for n in SEEDS),
     *map(loader_graphs.generate, SEEDS),
+    *map(module_graphs.generate, range(0, 100, 5) if EVERYTHING else [65]),
 ]
 # What may differ, and why. docs/hotspot.md tells users of each.
 UNTOLD = ("failures",)  # an error in reflection or a method handle, or of which HotSpot says little

@@ -39,6 +39,8 @@ def _grant(relation: str, skipped: int, vm: Machine, code: Function, *arguments:
     if source.name is not None and not by_jdk:
         subject: str | None
         if relation == Relation.USES:
+            if vm.call(source, "getDescriptor()Ljava/lang/module/ModuleDescriptor;").automatic:
+                return result  # it may use every service already
             target, subject = None, mirrored(first).binary_name
         else:
             target = id_of(vm, module_of(vm, arguments[-1]))
