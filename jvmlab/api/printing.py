@@ -8,11 +8,12 @@ from contextlib import ExitStack
 from typing import Any
 
 from jvmlab.common import progress
+from jvmlab.jdk.launch import Observer
 from jvmlab.views.long_output import LongOutput
 
 
-class Printer:
-    """It is also the JVM's `Observer`, so a call that is over within a time slice pays nothing."""
+class Printer(Observer):
+    """Progress begins after a time slice, so a call that is over by then pays nothing."""
 
     def __init__(self) -> None:
         self._decoders = {
@@ -25,9 +26,6 @@ class Printer:
         if self._progress is None and vm.entered:
             self._progress = ExitStack()
             self._progress.enter_context(progress.shown("Running"))
-
-    def read_clock(self, vm: Any) -> None:
-        pass
 
     def write(self, stream: str, data: bytes) -> None:
         text = self._decoders[stream].decode(data).replace("\r\n", "\n")

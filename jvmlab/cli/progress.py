@@ -10,6 +10,7 @@ from contextlib import suppress
 from typing import Self
 
 from jvmlab.common.progress import QUIET_SECONDS
+from jvmlab.jdk.launch import Observer
 
 _TICK_SECONDS = 0.2
 
@@ -57,8 +58,8 @@ class Progress:
             self._width = len(text)
 
 
-class RunProgress(Progress):
-    """For a run on the model, whose `Observer` it is. It keeps out of the program's way: it shows
+class RunProgress(Progress, Observer):
+    """For a run on the model. It keeps out of the program's way: it shows
     only while the program computes in silence, and never on a line that the program has begun."""
 
     def __init__(self) -> None:
@@ -69,9 +70,6 @@ class RunProgress(Progress):
 
     def stepped(self, vm: object, steps: int) -> None:
         self._stepped = time.monotonic()
-
-    def read_clock(self, vm: object) -> None:
-        pass
 
     def write(self, stream: str, data: bytes) -> None:
         with self._lock:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple, Protocol
+from typing import Any, BinaryIO, NamedTuple
 
 from jvmlab.common.errors import JvmlabError
 
@@ -62,7 +62,7 @@ class Limits:
     depth: int | None = 20_000  # frames on a thread's stack
 
 
-class Observer(Protocol):
+class Observer:
     """Follows a run on the model, and may end it. `vm` is the model's `Machine`."""
 
     def stepped(self, vm: Any, steps: int) -> None:
@@ -70,6 +70,9 @@ class Observer(Protocol):
 
     def read_clock(self, vm: Any) -> None:
         """Called when the program reads the clock."""
+
+    def read_input(self, vm: Any) -> None:
+        """Called when the program has read what a person typed."""
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,11 @@ _SUIT_THE_MODEL = (
     "java/lang/Class.forName",
     *("java/lang/ref/", "java/lang/Thread.sleep", "java/util/concurrent/TimeUnit.sleep"),
 )
+_CHANGE_FILES = (
+    *("java/io/" + name for name in ("File.", "FileOutputStream.", "FileWriter.")),
+    *("java/io/" + name for name in ("PrintWriter.<init>", "PrintStream.<init>", "RandomAccess")),
+    *("java/nio/file/Files.", "java/nio/channels/", "java/util/Formatter.<init>"),
+)
 _STOPWATCHES = (
     *("java/lang/System.nanoTime", "java/lang/System.currentTimeMillis"),
     *("java/time/Instant.now", "java/time/LocalTime.now", "java/time/Clock"),
@@ -89,6 +94,10 @@ def reads_stopwatch(vm: Machine) -> bool:
             return called.startswith(_STOPWATCHES) and _is_own(vm, method.owner.name)
         called = f"{method.owner.name}.{method.name}"
     return False
+
+
+def may_change_files(vm: Machine) -> bool:
+    return any(name.startswith(_CHANGE_FILES) for name in _methods_named(vm))
 
 
 def _methods_named(vm: Machine) -> set[str]:

@@ -17,10 +17,10 @@ from typing import TYPE_CHECKING
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.engine.stops import Stop
-from jvmlab.jdk.launch import Launch
+from jvmlab.jdk.launch import Launch, Observer
 from jvmlab.jdk.locate import Jdk
 from jvmlab.running import execution
-from jvmlab.running.budget import Budget, reads_stopwatch
+from jvmlab.running.budget import Budget, may_change_files, reads_stopwatch
 from jvmlab.running.options import Options
 from jvmlab.running.transcript import Diverged, Replay, Transcript
 from jvmlab.trace.reasons import Limit, Unrepeatable
@@ -39,7 +39,12 @@ _READ_PIPE = "The program stayed on the model, because it had opened the pipe {n
 _USED_NETWORK = "The program stayed on the model, because it had used the network already."
 _SLEEPS = "The program stayed on the model, because HotSpot would have to sleep for {seconds:,} s."
 _DIVERGED = "The program stayed on the model, because HotSpot did not repeat what you had seen."
+_RANDOM = "The program stayed on the model, because it has used random numbers, and uses files."
 _FAILED = "The program stayed on the model, because HotSpot could not run it. {error}"
+_COUNTED_TIME = (
+    "The times that this program measured are the model's, where a step takes a nanosecond. "
+    "For real times, add --engine hotspot."
+)
 
 
 def execute(
@@ -52,7 +57,7 @@ def execute(
 
 
 @dataclass
-class _Handover:
+class _Handover(Observer):
     """One run, and the `Observer` of its part on the model."""
 
     jdk: Jdk
@@ -68,6 +73,7 @@ class _Handover:
         self._files_read: set[str] = set()
         self._slept = 0  # seconds
         self._answers_at_first_reading: int | None = None  # of a stopwatch
+        self._has_timed_itself = False
         self._is_decided = False
         self._result: Trace | BaseException | None = None  # of HotSpot, once it has taken over
         self._note = ""
@@ -86,7 +92,9 @@ class _Handover:
             raise self._result
         if self._result:
             return self._result, [self._note]
-        return trace, [self._note] if is_stuck and self._note else []
+        if is_stuck and self._note:
+            return trace, [self._note]
+        return trace, [_COUNTED_TIME] if self._has_timed_itself else []
 
     # What the model tells.
 
@@ -97,15 +105,23 @@ class _Handover:
 
     def read_clock(self, vm: Machine) -> None:
         """The model's clock is right about a sleep, and about the time that a person takes."""
-        if self._is_decided or not reads_stopwatch(vm):
+        if self._has_timed_itself or not reads_stopwatch(vm):
             return
         answers = len(self._transcript.exchanges)
         if self._answers_at_first_reading is None:
             self._answers_at_first_reading = answers
             return
-        has_waited = answers > self._answers_at_first_reading or vm.scheduler.slept
-        if not has_waited and not self._budget.must_last(vm):
-            self._in_mid_run(vm, _TIMES)
+        if answers == self._answers_at_first_reading and not vm.scheduler.slept:
+            self._has_timed_itself = True
+            if not self._is_decided and not self._budget.must_last(vm):
+                self._in_mid_run(vm, _TIMES)
+
+    def read_input(self, vm: Machine) -> None:
+        """With other random numbers, the same input could lead HotSpot to change a file before it
+        is seen to differ, as when a wrong guess is right there."""
+        is_random = Unrepeatable.RANDOMNESS in vm.unrepeatable
+        if is_random and not self._is_decided and may_change_files(vm):
+            self._stay(_RANDOM)
 
     def _used_file(self, name: str, is_changing: bool) -> None:
         if self._is_decided:

@@ -51,7 +51,9 @@ def test_it_stays_on_the_model(workspace, name):
     run = jvmlab.run(STAYS[name])
     assert run.engine == "model"
     assert run.exit_code == (name == "endless recursion")
-    assert not any("HotSpot" in note for note in run.notes)
+    assert ["For real times" in note for note in run.notes] == [True] * (
+        name == "threads that time"
+    )
 
 
 @pytest.mark.parametrize("name", LEAVES)
@@ -106,11 +108,11 @@ def test_why_and_the_picture_are_the_same_on_both(workspace):
 
 
 def test_an_endless_loop_ends_with_its_line(workspace, monkeypatch):
-    monkeypatch.setattr(handover, "TIME_LIMIT", 2)
-    monkeypatch.setattr(handover, "_LEAST_TIME", 2)
+    monkeypatch.setattr(handover, "TIME_LIMIT", 3)
+    monkeypatch.setattr(handover, "_LEAST_TIME", 3)
     run = jvmlab.run('System.out.println("once");\nint n = 0;\nwhile (true) n++;')
     assert (run.engine, run.stdout) == ("hotspot", "once\n")
-    assert "stopped after 2 s" in run.failure and "line 3" in run.failure
+    assert "stopped after 3 s" in run.failure and "line 3" in run.failure
 
 
 def test_endless_output_ends_with_its_line(workspace):

@@ -2,10 +2,15 @@
 
 import io
 import time
+from types import SimpleNamespace
 
 import pytest
 
+import jvmlab
+from jvmlab.hotspot import process
 from jvmlab.hotspot.notebook import with_requests
+from jvmlab.running import program
+from jvmlab.running.options import Options
 from tests.auto.programs import APPEND, COMPUTE, KINDS
 from tests.support import TIMEOUT
 
@@ -50,7 +55,7 @@ def test_it_is_empty_where_nobody_can_be_asked(kernel):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_hand_over_asks_nothing_twice(kernel, kind):
-    source = f"""Random unseeded = new Random();
+    source = f"""
         System.out.println("first?"); System.err.println("careful");
         System.out.println(in.nextLine()); {KINDS[kind][0]} {APPEND}
         System.out.println("second?"); System.out.println(in.nextLine());"""
@@ -60,25 +65,38 @@ def test_a_hand_over_asks_nothing_twice(kernel, kind):
     assert kernel.value("(jvmlab.working_dir() / 'log.txt').read_text()") == "x"
 
 
-def test_it_stays_if_hotspot_would_have_shown_something_else(kernel):
-    source = f"""long secret = new Random().nextLong(); System.out.println(secret);
-        in.nextLine(); {COMPUTE} {APPEND} System.out.println(secret);"""
+@pytest.mark.parametrize(("shown", "engine"), [("secret", "model"), ("0", "hotspot")])
+def test_it_stays_if_hotspot_would_have_shown_something_else(kernel, shown, engine):
+    source = f"""long secret = new Random().nextLong(); System.out.println({shown});
+        in.nextLine(); {COMPUTE} System.out.println({shown});"""
     first, second = kernel.converse(CELL.format("") + source, ["go"]).stdout.split()
-    assert (first, kernel.value("run.engine")) == (second, "model")
-    assert kernel.value("(jvmlab.working_dir() / 'log.txt').read_text()") == "x"
+    assert (first, kernel.value("run.engine")) == (second, engine)
 
 
-@pytest.mark.parametrize("options", ["", "--engine hotspot --time-limit 2"])
-def test_typing_takes_time_but_meets_no_limit(kernel, options):
+def test_a_game_that_saves_its_score_is_not_played_again(kernel):
+    source = f"""int secret = new Random().nextInt(10);
+        if (in.nextInt() == secret) {APPEND} {KINDS["times itself"][0]}"""
+    reply = kernel.converse(CELL.format("") + source, ["11"])
+    assert kernel.value("run.engine") == "model" and "For real times" in reply.shown
+
+
+def test_the_model_times_the_person_truly(kernel):
     source = """long start = System.nanoTime(); in.nextLine();
         System.out.print((System.nanoTime() - start) / 1_000_000);"""
-    seconds = 2.2 if options else 0.2
-    request = kernel.send(CELL.format(options) + source, allow_stdin=True)
+    request = kernel.send(CELL.format("") + source, allow_stdin=True)
     kernel.client.get_stdin_msg(timeout=TIMEOUT)
-    time.sleep(seconds)
+    time.sleep(0.2)
     kernel.client.input("done")
-    reply = kernel.finish(request)
-    assert reply.status == "ok" and int(reply.stdout) >= 1000 * seconds
+    assert int(kernel.finish(request).stdout) >= 200 and kernel.value("run.engine") == "model"
+
+
+def test_typing_counts_towards_no_limit(workspace, monkeypatch):
+    hours = []
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + 3600 * len(hours))
+    monkeypatch.setattr(process, "time", clock)
+    jvmlab.run("System.out.print(System.in.read()); Thread.sleep(100);", run=False)
+    run = program.launch("Snippet", Options(engine="hotspot"), ask=lambda: hours.append(1) or b"A")
+    assert (run.stdout, run.failure) == ("65", None)
 
 
 def test_a_check_uses_what_was_typed(kernel):

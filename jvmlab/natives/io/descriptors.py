@@ -66,6 +66,8 @@ class _Terminal(io.RawIOBase):
         data = getattr(source, "read1", source.read)(len(view))
         if source.isatty():  # a program may time the person who types
             self._vm.scheduler.now += time.monotonic_ns() - asked
+            if observer := self._vm.launch.observer:
+                observer.read_input(self._vm)
         view[: len(data)] = data
         return len(data)
 
