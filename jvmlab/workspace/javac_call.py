@@ -13,6 +13,7 @@ from typing import Any
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.javac import Output, Result, Source
 from jvmlab.jdk.locate import Jdk, find_jdk
+from jvmlab.jdk.manifest import MANIFEST
 from jvmlab.workspace import classpath, module_path, store
 from jvmlab.workspace.catalogue import Entry, Origin
 from jvmlab.workspace.diagnostics import renumbered
@@ -39,7 +40,18 @@ class JavacCall:
         self.class_path = search_order(workspace, self.job.class_path)
         place = origins[0].place
         if place != workspace.classes and os.path.exists(place) and not self.homes:
+            self._see_destination(place)
+
+    def _see_destination(self, place: Path) -> None:
+        """Its classes come first. What a jar's manifest names must not come before `-cp`."""
+        manifest = classpath.read(place, MANIFEST) if store.is_jar(place) else None
+        if b"class-path:" not in (manifest or b"").lower():
             self.class_path.insert(0, place)
+            return
+        folder, entries = self.workspace.scratch / "destination", self.workspace.catalogue.at(place)
+        shutil.rmtree(folder, ignore_errors=True)
+        store.update(folder, {entry.file: entry.data for entry in entries.values()})
+        self.class_path = [folder, *self.class_path, place]
 
     def run(self) -> Result:
         """javac takes either modules or classes for the class path, so both need two runs."""

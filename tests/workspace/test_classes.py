@@ -350,3 +350,15 @@ def test_a_copied_constant_is_told_beside_another_passive_use():
     run = jvmlab.run("class Dog { static final int N = 4; }\nint n = Dog.N + new Dog[1].length;")
     answer = str(run.why("Dog"))
     assert "javac copied the constant Dog.N" in answer and "An array of it" in answer
+
+
+def test_a_cell_compiles_as_before_once_its_jar_has_a_manifest(workspace):
+    """On a second Run All the manifest is there already, and names another version first."""
+    jvmlab.run("class Lib { static final int N = 1; }", destination="v1.jar")
+    jvmlab.run("class Lib { static final int N = 2; }", destination="v2.jar")
+    jvmlab.run("class Own { static final int N = 30; }", destination="app.jar")
+    jvmlab.run("class Own { static final int N = 40; }")
+    workspace.write_resource("META-INF/MANIFEST.MF", b"Class-Path: v1.jar v2.jar\n", "app.jar")
+    app = "class App { public static void main(String[] a) { System.out.print(Own.N + Lib.N); } }"
+    jvmlab.run(app, destination="app.jar", class_path="v2.jar")
+    assert jvmlab.run_class("App", class_path="app.jar").stdout == "32"
