@@ -12,7 +12,8 @@ from benchmarks.row import Row, expect, medians
 from jvmlab.jdk.locate import find_jdk
 from tests.support import Kernel
 
-# They are model-written. A comment `// typed: TEXT` is a line of input.
+# They are model-written. A comment `// typed: TEXT` is a line of input. None writes 1,000 times,
+# since JJava sends a message for each write, and a busy client then loses some.
 FIRST_COURSE = sorted(Path(__file__).with_name("first_course").glob("*.java"))
 COMPUTING = ("Sieve", "EditDistance", "Queens", "WordCount")
 

@@ -10,6 +10,6 @@ public class Hanoi {
 
     public static void main(String[] args) {
         moves = 0;
-        move(10, 'A', 'C', 'B');
+        move(9, 'A', 'C', 'B');
     }
 }

@@ -19,8 +19,9 @@ public class Life {
             grid = next;
         }
         for (boolean[] row : grid) {
-            for (boolean alive : row) System.out.print(alive ? '#' : '.');
-            System.out.println();
+            String line = "";
+            for (boolean alive : row) line += alive ? '#' : '.';
+            System.out.println(line);
         }
     }
 }
