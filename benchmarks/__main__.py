@@ -1,7 +1,7 @@
 """python -m benchmarks [GROUP...]
 
-The groups are cells, handover, first_course, steps, start, engine, launch, classpath, schedules,
-grading, tomcat, classes.
+The groups are cells, modules, handover, first_course, steps, start, engine, launch, classpath,
+schedules, grading, tomcat, classes.
 """
 
 import os
@@ -16,6 +16,7 @@ from jvmlab.jdk.locate import find_jdk
 
 GROUPS = (
     kernels.cells,
+    kernels.modules,
     engines.handover,
     engines.first_course,
     page.steps,

@@ -6,7 +6,7 @@ from functools import partial
 
 import psutil
 
-from benchmarks.programs import renamed, streams, three_classes
+from benchmarks.programs import renamed, streams, three_classes, two_modules, two_packages
 from benchmarks.row import Row, expect, medians
 from tests.support import Kernel
 
@@ -66,6 +66,14 @@ def cells(folder):
 
         mine, theirs = race(streams)
         yield Row("an edited cell with records, streams, printf", mine, "JJava", theirs, "ms", 4.5)
+
+
+def modules(folder):
+    with start_ours(folder) as one, start_ours(folder) as other:
+        time.sleep(READING_SECONDS)
+        sides = partial(on_ours, one, two_modules), partial(on_ours, other, two_packages)
+        mine, plain = medians(sides, rounds=17, skip=3, pause=TYPING_SECONDS)
+        yield Row("an edited cell of two modules", mine, "no modules", plain, "ms", 3, faster=False)
 
 
 def start(folder):

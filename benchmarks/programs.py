@@ -29,6 +29,26 @@ def renamed(edit):
     return source.replace("Dog", f"Dog{edit}"), last_line
 
 
+def two_packages(edit, library="", application=""):
+    return (
+        f"""\
+{library}
+package zoo;
+public class Keeper {{ public static String greet() {{ return "edit {edit}"; }} }}
+{application}
+package visit;
+public class Main {{
+    public static void main(String[] args) {{ System.out.println(zoo.Keeper.greet()); }}
+}}
+""",
+        f"edit {edit}",
+    )
+
+
+def two_modules(edit):
+    return two_packages(edit, "module zoo { exports zoo; }", "module visit { requires zoo; }")
+
+
 def streams(edit):
     return (
         f"""\
