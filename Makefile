@@ -28,7 +28,7 @@ format: $(VENV)/.dev
 	$(BIN)/ruff format .
 
 conformance: $(VENV)/.dev  ## the conformance cases and the lessons on the JDKs in JAVA_HOME_21 and JAVA_HOME_25
-	JAVA_HOME="$${JAVA_HOME_21:?name a JDK 21}" $(BIN)/python -m pytest -n $(WORKERS) tests/conformance tests/course/test_lessons.py -k "not windows"
+	JVMLAB_RUN_ALL_FIRST=1 JAVA_HOME="$${JAVA_HOME_21:?name a JDK 21}" $(BIN)/python -m pytest -n $(WORKERS) tests/conformance tests/course/test_lessons.py -k "not windows"
 	JAVA_HOME="$${JAVA_HOME_25:?name a JDK 25}" $(BIN)/python -m pytest -n $(WORKERS) tests/conformance tests/course/test_lessons.py -k "not windows"
 
 conformance-newest: $(VENV)/.dev  ## the cases on the runtimes in JAVA_HOME_NEWEST_21 and JAVA_HOME_NEWEST_25, which need no javac
@@ -51,7 +51,7 @@ macos: $(VENV)/.dev  ## the conformance cases and a lesson on macOS's class libr
 	$(ON)/macos.sh -m pytest -n $(WORKERS) tests/platforms/test_macos.py
 
 colab: $(VENV)/.dev  ## cells, widgets and a lesson in a kernel with Colab's packages
-	$(ON)/colab.sh -m pytest -n $(WORKERS) tests/platforms/test_colab.py tests/magics/test_magics.py
+	$(ON)/colab.sh -m pytest -n $(WORKERS) tests/platforms/test_colab.py tests/magics/test_magics.py tests/magics/test_lesson.py
 
 platforms-course: $(VENV)/.dev  ## every lesson and assignment, twice in one kernel, on each of the three
 	for system in colab macos windows; do $(ON)/$$system.sh -m pytest tests/platforms/test_course.py || exit; done
