@@ -25,7 +25,7 @@ c.Execute.extra_arguments = ["--InteractiveShell.xmode=Minimal", "--HistoryManag
 
 # While nbgrader runs a notebook, a %config in it changes nothing. Settings for grading go here.
 # Java is stopped by a count of steps, which is the same on every machine.
-c.Execute.extra_arguments += ["--Jvmlab.max_steps=10000000"]
+c.Execute.extra_arguments += ["--Jvmlab.max_steps=30000000"]
 
 # This limit, in seconds for one cell, is for Python that loops. It is long so that a busy machine
 # costs nobody marks.

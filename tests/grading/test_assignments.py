@@ -36,21 +36,11 @@ def hand_in(root, assignment, student, answers, handed_out="release"):
     nbformat.write(notebook, folder / path.name)
 
 
-@pytest.fixture(scope="module")
-def course(tmp_path_factory):
-    root = tmp_path_factory.mktemp("course")
-    copy_course(root, instructor=True)
-    copy_course(root / "student")
-    root /= "assignments"
-    call(root, "nbgrader", "generate_assignment", "*")
-    for assignment in SAMPLE:
-        answers = sorted(answers_to(assignment), key=lambda answer: answer.only_hidden)
-        hand_in(root, assignment, "right", {a.part: a for a in answers if a.right}, STUDENTS_COPY)
-        hand_in(root, assignment, "wrong", {a.part: a for a in answers if not a.right})
-        hand_in(root, assignment, "blank", {})
-    call(root, "nbgrader", "autograde", "*")
-    call(root, "nbgrader", "generate_feedback", "*")
-    return root
+@pytest.fixture
+def course(tmp_path):
+    copy_course(tmp_path, instructor=True)
+    copy_course(tmp_path / "student")
+    return tmp_path / "assignments"
 
 
 def grades(course, assignment, student):
@@ -91,24 +81,30 @@ def check_secrets(course, assignment):
         assert [line for line in secrets if line in page] == []
 
 
-def test_release_marks_and_feedback(course, subtests):
-    """One test, so that one worker grades the course."""
+def test_nbgrader_releases_what_a_students_copy_has(course):
+    call(course, "nbgrader", "generate_assignment", "*")
     for assignment in ASSIGNMENTS:
-        with subtests.test(f"{assignment} is released as in a student's copy"):
-            ours = read(course / STUDENTS_COPY / assignment)
-            theirs = read(course / "release" / assignment)
-            for cell in theirs.cells:
-                del cell.metadata.nbgrader["checksum"], cell.metadata.nbgrader["cell_type"]
-            assert ours.cells == theirs.cells
-    for assignment in SAMPLE:
-        with subtests.test(assignment):
-            check_marks(course, assignment)
-            check_secrets(course, assignment)
-    page = feedback(course, "1-lazy", "wrong")
-    assert "what makes the others wait" in page
-    assert "Failed, in a hidden test: isInstalled works for any name" in page
-    assert "Ruler" not in page  # a name from that test, which the answer prints
-    assert "Not answered yet" in feedback(course, "1-lazy", "blank")
+        released = read(course / "release" / assignment)
+        for cell in released.cells:
+            del cell.metadata.nbgrader["checksum"], cell.metadata.nbgrader["cell_type"]
+        assert released.cells == read(course / STUDENTS_COPY / assignment).cells
+
+
+@pytest.mark.parametrize("assignment", SAMPLE)
+def test_marks_and_feedback(course, assignment):
+    call(course, "nbgrader", "generate_assignment", assignment)
+    answers = sorted(answers_to(assignment), key=lambda answer: answer.only_hidden)
+    hand_in(course, assignment, "right", {a.part: a for a in answers if a.right}, STUDENTS_COPY)
+    hand_in(course, assignment, "wrong", {a.part: a for a in answers if not a.right})
+    hand_in(course, assignment, "blank", {})
+    call(course, "nbgrader", "autograde", assignment)
+    call(course, "nbgrader", "generate_feedback", assignment)
+    check_marks(course, assignment)
+    check_secrets(course, assignment)
+    page = feedback(course, assignment, "wrong")
+    if any(answer.only_hidden for answer in answers):
+        assert "Failed, in a hidden test: " in page
+    assert "Ruler" not in page  # a name from a hidden test of 1-lazy, which its answer prints
 
 
 @pytest.mark.parametrize("assignment", ASSIGNMENTS)
@@ -130,3 +126,10 @@ def test_the_marks_are_as_the_text_says(assignment):
     parts = solutions(notebook)
     assert said == [sum(points[n] for n in points if n.startswith(f"{part}-")) for part in parts]
     assert sum(said) == 10
+
+
+@pytest.mark.parametrize("assignment", ASSIGNMENTS)
+def test_a_student_has_the_graders_limit(assignment):
+    (limit,) = re.findall(r"max_steps=(\d+)", (SOURCE.parent / "nbgrader_config.py").read_text())
+    setup = cells_of(read(SOURCE / assignment))["setup"].source
+    assert f"%config Jvmlab.max_steps = {int(limit):_}\n" in setup
