@@ -102,7 +102,7 @@ _TREATMENTS: dict[str, Treatment | None] = {
     r"|java/util/(Locale|TimeZone)\.setDefault|java/net/URLClassLoader\.(addURL|close)"
     r"|java/lang/ThreadGroup\.(activeCount|activeGroupCount|enumerate|interrupt|list)"
     r"|java/lang/ClassLoader\.(definePackage|getDefinedPackages?|getPackages?)"
-    r"|java/lang/invoke/MethodHandles\$Lookup\.define.*"
+    r"|java/lang/Module\.add\w+|java/lang/invoke/MethodHandles\$Lookup\.define.*"
     r"|java/lang/invoke/\w*CallSite\.setTarget|java/util/concurrent/locks/StampedLock\.validate": (
         calls.unseen
     ),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from jvmlab.classfile.descriptors import binary_name
@@ -9,6 +10,7 @@ from jvmlab.engine.console import Console
 from jvmlab.engine.machine import Machine
 from jvmlab.engine.stops import Stop
 from jvmlab.jdk.image import INCUBATOR
+from jvmlab.jdk.launch import Grant
 from jvmlab.loaders.resolver import resolve
 from jvmlab.model.modules import check_package_names
 from jvmlab.model.runtime import Thrown
@@ -27,8 +29,12 @@ def make_boot_layer(vm: Machine) -> None:
         from jvmlab.loaders.layers import record_boot_layer
 
         record_boot_layer(vm)
-    if launch.add_reads or launch.add_exports or launch.add_opens:
-        _add_edges(vm)
+    if launch.add_reads:
+        _add_reads(vm)
+    if launch.add_exports:
+        _add_grants(vm, launch.add_exports, opens=False)
+    if launch.add_opens:
+        _add_grants(vm, launch.add_opens, opens=True)
 
 
 def _resolve(vm: Machine) -> None:
@@ -61,14 +67,22 @@ def _failed(vm: Machine, failure: Failure) -> Stop:
     return Stop(Outcome(Ending.LAUNCH_FAILED, 1))
 
 
-def _add_edges(vm: Machine) -> None:
-    """`java` hands these options to the JDK's code as properties, which that code removes."""
-    launch = vm.launch
-    given = {"reads": launch.add_reads, "exports": launch.add_exports, "opens": launch.add_opens}
-    for kind, values in given.items():
-        for number, value in enumerate(values):
-            key = vm.string(f"jdk.module.add{kind}.{number}")
-            vm.call_static("java/lang/System", "setProperty", key, vm.string(str(value)))
-    layer = vm.static("java/lang/System", "bootLayer").value
-    vm.call_static(_BOOTSTRAP, "addExtraReads", layer)
-    vm.call_static(_BOOTSTRAP, "addExtraExportsAndOpens", layer)
+def _add_reads(vm: Machine) -> None:
+    """`java` hands the option to the JDK's code as properties, which that code removes."""
+    for number, reads in enumerate(vm.launch.add_reads):
+        key = vm.string(f"jdk.module.addreads.{number}")
+        vm.call_static("java/lang/System", "setProperty", key, vm.string(str(reads)))
+    vm.call_static(_BOOTSTRAP, "addExtraReads", vm.static("java/lang/System", "bootLayer").value)
+
+
+def _add_grants(vm: Machine, grants: Sequence[Grant], opens: bool) -> None:
+    targets: dict[str, list[str]] = {}
+    for module, package, names in grants:
+        targets.setdefault(f"{module}/{package}", []).extend(names)
+    table = vm.new("java/util/HashMap")
+    for key, found in targets.items():
+        listed = vm.call_static("java/util/Arrays", "asList", vm.strings(found))
+        vm.call(table, "put", vm.string(key), listed)
+    # The method needs nothing of its class's initialiser, which takes longer than a short program.
+    method = vm.method(vm.cls(_BOOTSTRAP), "addExtraExportsOrOpens")
+    vm.invoke(method, (vm.static("java/lang/System", "bootLayer").value, table, opens))

@@ -26,6 +26,7 @@ ADDRESS = re.compile(r"(?<=@)(0x)?[0-9a-f]{1,8}\b|0x[0-9a-f]{8,16}")
 UNCAUGHT = ("Exception in thread", "Caused by:")
 # HotSpot names the two modules of a split package in an order that changes from run to run.
 EITHER_ORDER = re.compile(r"(?:(?<=in both module )|(?<=Modules ))(\S+) and (?:module )?(\S+)")
+VERSION = re.compile(r"(?<=\w)@(\d[\w.-]*)(?=/\w| of loader)")
 SECONDS = 60
 LIMITS = Limits(events=None)
 
@@ -56,6 +57,7 @@ class Observation:
 def _repeatable(text: str, directory: Path) -> str:
     for spelling in (directory.as_posix(), str(directory)):
         text = text.replace(spelling, "/WORK")
+    text = VERSION.sub(r" version \1", text)  # or it would be masked as an address
     return EITHER_ORDER.sub(lambda found: " and ".join(sorted(found.groups())), text)
 
 

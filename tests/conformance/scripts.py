@@ -30,6 +30,7 @@ def build(script: str, work: Path, run: Tool) -> set[str]:
 
 def _build_place(heading: list[str], text: str, work: Path, scratch: Path, run: Tool) -> set[str]:
     target, options = work / heading[0], dict(zip(heading[1::2], heading[2::2], strict=True))
+    assert 2 * len(options) + 1 == len(heading), f"an option is repeated for {heading[0]}"
     out = scratch / "classes" if target.suffix == ".jar" else target
     out.mkdir(parents=True, exist_ok=True)
     target.parent.mkdir(parents=True, exist_ok=True)

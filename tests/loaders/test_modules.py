@@ -148,6 +148,16 @@ class TestInCells:
         faults = jvmlab.run(TWO + source, explore=True).exploration.faults
         assert [fault.kind for fault in faults] == ["race"]
 
+    def test_a_search_does_not_call_a_race_with_add_exports_safe(self):
+        source = """Module me = Snippet.class.getModule(), base = Object.class.getModule();
+            Thread other = new Thread(() -> me.addExports("app", base));
+            other.start(); System.out.print(me.isExported("app", base)); other.join();"""
+        assert jvmlab.run(TWO + source, explore=True).exploration.verdict == "unfinished"
+
+    def test_lines_are_recorded_in_a_module(self):
+        run = jvmlab.run(TWO + "int a = 1;\nlib.Counter.count = a;", lines=True)
+        assert len(run.trace.lines.steps) > 2
+
     @pytest.mark.parametrize(("name", "is_open"), [("rot", True), ("zip", False)])
     def test_an_order_of_providers_that_java_leaves_open_is_noted(self, name, is_open):
         source = "".join(
