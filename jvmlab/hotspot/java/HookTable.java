@@ -219,8 +219,10 @@ final class HookTable {
             "lang/IllegalAccessException", "lang/reflect/InaccessibleObjectException",
             "util/ServiceConfigurationError"
         }) {
-            in("java/" + name, "<init>(" + STRING + ")V")
-                    .after("ModuleHooks.denied(" + THROWABLE + ")V", CodeEditor.ALOAD_0);
+            for (String parameters : new String[] {STRING, STRING + THROWABLE}) {
+                in("java/" + name, "<init>(" + parameters + ")V")
+                        .after("ModuleHooks.denied(" + THROWABLE + ")V", CodeEditor.ALOAD_0);
+            }
         }
         String made = "errorMade(" + THROWABLE + ")V";
         for (String parameters : new String[] {"", STRING, STRING + THROWABLE}) {
