@@ -5,7 +5,7 @@ VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 WORKERS ?= auto
 
-.PHONY: lab test browsers lint format conformance conformance-newest other-jdks windows macos colab platforms-course traces module-graphs applications bench growth classpaths schedules lines marks memory wheel extension clean
+.PHONY: lab test browsers lint format conformance conformance-newest other-jdks windows macos colab platforms-course traces module-graphs applications bench growth classpaths schedules lines handovers marks memory wheel extension clean
 
 lab: $(VENV)/.lab extension  ## open JupyterLab on a student's copy of the course, in course/
 	$(BIN)/jvmlab init course
@@ -79,6 +79,9 @@ schedules: $(VENV)/.dev  ## the search of schedules against brute force, on 700 
 
 lines: $(VENV)/.dev  ## compare --lines with JDI on HotSpot, and with runs that record nothing
 	$(BIN)/python -m pytest -n $(WORKERS) tests/lines/sweep.py
+
+handovers: $(VENV)/.dev  ## --engine auto under nbgrader, with a cold cache, and in a kernel that is killed
+	$(BIN)/python -m pytest -n $(WORKERS) tests/auto/processes.py
 
 marks: $(VENV)/.dev  ## grade every sample answer to the assignments, and use Formgrader in Chromium
 	JVMLAB_ALL_ANSWERS=1 $(BIN)/python -m pytest -n $(WORKERS) tests/grading/test_answers.py tests/grading/test_assignments.py tests/grading/in_browser.py

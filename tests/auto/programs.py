@@ -1,5 +1,9 @@
 """Statements that bring about each kind of hand-over, with the words that its note must have."""
 
+import psutil
+
+from jvmlab.hotspot import standby
+
 COMPUTE = "long sum = 0; for (int i = 0; i < 3_000_000; i++) sum += i % 7;"
 KINDS = {
     "computes": (COMPUTE, "computes more"),
@@ -15,3 +19,8 @@ APPEND = (
     'Files.writeString(Path.of("log.txt"), "x", '
     "StandardOpenOption.CREATE, StandardOpenOption.APPEND);"
 )
+
+
+def on_standby(process):
+    children = (child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE)
+    return [child for child in children if standby.MAIN_CLASS in child.cmdline()]

@@ -1,8 +1,5 @@
 """Which engine runs a program under `--engine auto`."""
 
-import subprocess
-import sys
-
 import pytest
 
 import jvmlab
@@ -12,7 +9,6 @@ from jvmlab.running.arguments import OptionError, parse_line
 from jvmlab.running.execution import with_engine
 from jvmlab.running.options import Command, Options
 from tests.auto.programs import COMPUTE
-from tests.support import environment
 
 STAYS = {
     "small": "System.out.println(6 * 7);",
@@ -124,24 +120,3 @@ def test_endless_output_ends_with_its_line(workspace):
 def test_it_stays_if_hotspot_cannot_run_it(workspace):
     run = jvmlab.run(COMPUTE + "System.out.print(sum);", args=["\0"])
     assert (run.engine, run.stdout) == ("model", "8999994")
-
-
-def test_a_cold_cache_changes_no_count(tmp_path):
-    script = """
-import jvmlab
-from jvmlab.running.budget import Budget
-counts, is_spent = [], Budget.is_spent
-def noting(budget, *given):
-    counts.append((is_spent(budget, *given), budget._used))
-    return counts[-1][0]
-Budget.is_spent = noting
-for _ in range(2):
-    counts.clear()
-    jvmlab.run('''System.out.printf("%tB %,.2f%n", new Date(0), 1e6);
-        for (int i = 0; i < 40_000; i++) Math.abs(i);''')
-    print(counts)
-"""
-    env = environment({"JVMLAB_CACHE_DIR": tmp_path})
-    done = subprocess.run([sys.executable, "-c", script], env=env, capture_output=True, text=True)
-    cold, warm = done.stdout.splitlines()
-    assert cold == warm and cold.count("False") > 5

@@ -7,7 +7,6 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 import jvmlab
-from tests import assignment
 from tests.auto.programs import APPEND, COMPUTE, KINDS
 
 each_kind = pytest.mark.parametrize("kind", KINDS)
@@ -92,17 +91,9 @@ def test_a_server_is_called_once(workspace):
     assert any("the network" in note for note in run.notes)
 
 
-def test_a_mark_is_that_of_the_model(workspace, tmp_path):
-    """Each of these cells passes by default, on HotSpot. The model cannot finish two."""
-    source = assignment.notebook()
-    source.cells[1:] = [
-        assignment.cell(f"%%javaclass\n{cause}", f"test{number}", grade=True, locked=True, points=1)
-        for number, (cause, _) in enumerate(KINDS.values())
-    ]
-    pinned = [not jvmlab.run(cause, engine="model").failure for cause, _ in KINDS.values()]
-    assignment.release(tmp_path, source)
-    as_run = (tmp_path / "source/a1/n.ipynb").read_text("utf-8")
-    assert as_run.count("HotSpot ran this program") >= len(KINDS)
-    assignment.submit(tmp_path, "student", None)
-    assignment.call(tmp_path, "nbgrader", "autograde", "a1")
-    assert assignment.marks(tmp_path, "student") == sum(pinned) == 2
+@each_kind
+def test_a_mark_is_that_of_the_model(workspace, monkeypatch, kind):
+    """processes.py has the same through nbgrader itself."""
+    monkeypatch.setenv("NBGRADER_EXECUTION", "autograde")
+    graded = jvmlab.run(KINDS[kind][0])
+    assert (graded.engine, bool(graded.failure)) == ("model", kind in ("left out", "step limit"))

@@ -3,12 +3,11 @@
 import time
 
 import psutil
-import pytest
 
 import jvmlab
 from jvmlab.hotspot import standby
-from tests.auto.programs import COMPUTE
-from tests.support import Kernel, wait_until
+from tests.auto.programs import COMPUTE, on_standby
+from tests.support import wait_until
 
 REPORT = """
 Map<Object, Object> properties = new TreeMap<>(System.getProperties());
@@ -17,11 +16,6 @@ System.out.println(List.of(new Error().getStackTrace()));
 System.out.println(new TreeSet<>(List.of(new File(".").list())));
 System.out.println(Snippet.class.desiredAssertionStatus() + " " + System.in.read() + " " + Lib.n());
 """
-
-
-def on_standby(process):
-    children = (child for child in process.children() if child.status() != psutil.STATUS_ZOMBIE)
-    return [child for child in children if standby.MAIN_CLASS in child.cmdline()]
 
 
 def library(number):
@@ -64,22 +58,6 @@ def test_none_waits_with_options_that_act_at_the_start(workspace):
     standby.end()
     assert jvmlab.run("int n;", java_options=["-Xss2m"]).engine == "hotspot"
     assert on_standby(psutil.Process()) == []
-
-
-@pytest.mark.parametrize("is_killed", [False, True])
-def test_it_starts_when_needed_and_ends_with_the_kernel(tmp_path, is_killed):
-    with Kernel(tmp_path, env={"TMPDIR": tmp_path, "TEMP": tmp_path}) as kernel:
-        kernel.ok("%load_ext jvmlab")
-        process = psutil.Process(kernel.value("__import__('os').getpid()"))
-        kernel.ok("%%javaclass\nint n;")
-        assert on_standby(process) == []
-        kernel.ok("%%javaclass\n" + COMPUTE)
-        (waiting,) = on_standby(process)
-        if is_killed:
-            process.kill()
-            wait_until(lambda: not kernel.manager.is_alive())
-    wait_until(lambda: not waiting.is_running() or waiting.status() == psutil.STATUS_ZOMBIE)
-    wait_until(lambda: not list(tmp_path.glob("jvmlab-hotspot-*")))
 
 
 def test_an_interrupt_works_at_every_moment(kernel):
