@@ -27,7 +27,7 @@ _UNSAFE = "jdk/internal/misc/Unsafe"
 # Shortcuts that use memory which another thread may see. The method's bytecode runs instead.
 _WITHOUT_SHORTCUT = re.compile(
     r"""
-      java/util/concurrent/ConcurrentHashMap\..*
+      java/util/Arrays\..* | java/util/concurrent/ConcurrentHashMap\..* | java/io/BufferedReader\..*
     | java/lang/(StringBuilder|StringCoding|StringLatin1|StringUTF16)\..* | sun/nio/cs/UTF_8.*
     """,
     re.VERBOSE,
