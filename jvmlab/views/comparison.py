@@ -72,11 +72,12 @@ def _visible(names: list[str]) -> list[str]:
     return [name for name in names if "/" not in name]
 
 
+_LOADS = _Aspect("the load order", "class", lambda trace: _visible(load_order(trace)))
 _ASPECTS = (
     _Aspect("the output", "line", lambda trace: _lines(trace, "out")),
     _Aspect("the error output", "line", lambda trace: _lines(trace, "err")),
     _Aspect("the initialisation order", "class", lambda trace: _visible(init_order(trace))),
-    _Aspect("the load order", "class", lambda trace: _visible(load_order(trace))),
+    _LOADS,
 )
 
 
@@ -89,15 +90,18 @@ def compare(model: Trace, hotspot: Trace) -> Comparison:
     threaded = _is_threaded(model) or _is_threaded(hotspot)
     cut_short = any(trace.outcome.ending in _ENDLESS for trace in (model, hotspot))
 
-    reordered, difference = False, None
+    proviso, difference = "", None
     for aspect in _ASPECTS:
         ours, theirs = aspect.of(model), aspect.of(hotspot)
         if cut_short:
             ours, theirs = _common_part(ours, theirs, aspect)
         if _masked(ours) == _masked(theirs):
             continue
-        if threaded and Counter(_masked(ours)) == Counter(_masked(theirs)):
-            reordered = True
+        reordered = Counter(_masked(ours)) == Counter(_masked(theirs))
+        if reordered and threaded:
+            proviso = ", but for the order between threads"
+        elif reordered and aspect is _LOADS and _differ_only_in_verifying(model, ours, theirs):
+            proviso = ", but for the order in which the verifier takes a class's methods"
         else:
             difference = difference or _first_difference(aspect, ours, theirs)
     difference = difference or _different_ending(model, hotspot)
@@ -106,7 +110,6 @@ def compare(model: Trace, hotspot: Trace) -> Comparison:
         scope = "on the output, the exit code, and the order of loading and initialisation"
         if cut_short:
             scope = "as far as both ran: neither ended by itself"
-        proviso = ", but for the order between threads" if reordered else ""
         return Comparison(True, f"The model and {judge} agree {scope}{proviso}.")
     difference = "\n".join([difference, *_different_exceptions(model, hotspot)])
     excuses = [f"read {listed(model.unrepeatable)}"] if model.unrepeatable else []
@@ -121,6 +124,18 @@ def compare(model: Trace, hotspot: Trace) -> Comparison:
         opening = f"The outputs of the model and {judge} cannot be compared"
         return Comparison(True, f"{opening}: the program {listed(excuses)}. {difference}")
     return Comparison(False, f"The model and {judge} disagree. {difference}")
+
+
+def _differ_only_in_verifying(model: Trace, ours: list[str], theirs: list[str]) -> bool:
+    """HotSpot verifies methods in the order of their names' addresses, which differs by system."""
+    verifying: set[int | None] = set()
+    loaded = set()
+    for position, event in enumerate(model.events):
+        if event.kind is Kind.VERIFY or event.cause in verifying:
+            verifying.add(position)
+            if event.kind is Kind.LOAD and event.class_id is not None:
+                loaded.add(model.classes[event.class_id].name)
+    return all(a == b or {a, b} <= loaded for a, b in zip(ours, theirs, strict=True))
 
 
 def _is_threaded(trace: Trace) -> bool:

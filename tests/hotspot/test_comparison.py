@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import jvmlab
 from jvmlab.trace.events import Event, Failure, Kind, Location
 from jvmlab.trace.record import APP, ClassInfo, Ending, Outcome, Trace
 from jvmlab.views.comparison import compare
@@ -124,3 +125,27 @@ def test_the_depth_of_a_stack_overflow_is_free():
     assert agreed(compare(*(run(err=frame * n, outcome=overflow) for n in (1024, 1019))))
     counted = compare(run("900", outcome=overflow), run("12000", outcome=overflow))
     assert counted.agree and "ran out of stack" in str(counted)
+
+
+def test_only_what_the_verifier_loads_may_come_in_another_order(workspace):
+    model = jvmlab.run(
+        """class Pet {} class Puppy extends Pet {} class Lost extends Error {} class Late {}
+        class Main {
+            static Pet adopt() { return new Puppy(); }
+            public static void main(String[] args) { try { new Late(); } catch (Lost e) {} }
+        }""",
+        engine="model",
+    ).trace
+    names = {"Main", "Pet", "Puppy", "Lost", "Late"}
+    ids = {info.name: number for number, info in enumerate(model.classes) if info.name in names}
+
+    def against(order):
+        loads = tuple(Event(Kind.LOAD, class_id=ids[name]) for name in order.split())
+        others = tuple(event for event in model.events if event.kind is Kind.INITIALIZE)
+        return compare(model, replace(model, events=loads + others))
+
+    assert agreed(against("Main Lost Pet Puppy Late"))
+    other = against("Main Pet Puppy Lost Late")
+    assert agreed(other) and "in which the verifier" in str(other)
+    assert not against("Main Lost Pet Late Puppy").agree
+    assert not against("Main Lost Pet Late").agree
