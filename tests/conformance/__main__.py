@@ -56,6 +56,7 @@ def main() -> int:
         "--hotspot-only", action="store_true", help="only see that they exit with 0 on HotSpot"
     )
     options = parser.parse_args()
+    sys.stdout.reconfigure(errors="backslashreplace")
     jdk = Jdk.at(options.java_home) if options.java_home else find_jdk()
     cases = [case for case in select(options.cases) if case.oldest_jdk <= jdk.feature]
     if not cases:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from urllib.parse import unquote
 
 from jvmlab.jdk.launch import Launch, Limits
 from jvmlab.jdk.locate import Jdk
@@ -27,6 +28,8 @@ UNCAUGHT = ("Exception in thread", "Caused by:")
 # HotSpot names the two modules of a split package in an order that changes from run to run.
 EITHER_ORDER = re.compile(r"(?:(?<=in both module )|(?<=Modules ))(\S+) and (?:module )?(\S+)")
 VERSION = re.compile(r"(?<=\w)@(\d[\w.-]*)(?=/\w| of loader)")
+# On Windows no locale makes `java` print UTF-8.
+IN_UTF_8 = [f"-D{s}.encoding=UTF-8" for s in ("file", "stdout", "stderr") if os.name == "nt"]
 SECONDS = 60
 LIMITS = Limits(events=None)
 
@@ -55,6 +58,7 @@ class Observation:
 
 
 def _repeatable(text: str, directory: Path) -> str:
+    text = text if directory.as_posix().isascii() else unquote(text)  # as it is in a URL
     for spelling in (directory.as_posix(), str(directory)):
         text = text.replace(spelling, "/WORK")
     text = VERSION.sub(r" version \1", text)  # or it would be masked as an address
@@ -80,7 +84,7 @@ def on_hotspot(jdk: Jdk, work: Path, own: set[str]) -> Observation:
     with _copy_of(work) as directory:
         try:
             done = subprocess.run(
-                [jdk.tool("java"), "-Xint", logging, *command_of(work)],
+                [jdk.tool("java"), "-Xint", *IN_UTF_8, logging, *command_of(work)],
                 cwd=directory,
                 env=UTF8_ENVIRONMENT,
                 stdin=subprocess.DEVNULL,
