@@ -7,6 +7,7 @@ imports nothing of jvmlab's, so that it starts fast.
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -17,10 +18,11 @@ def kill_family(process_id: int) -> None:
     """End a process that leads its own group, and those that it started."""
     if sys.platform == "win32":
         command = ["taskkill", "/F", "/T", "/PID", str(process_id)]
-        subprocess.run(command, capture_output=True, check=False)
+        with suppress(OSError):
+            subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
+        with suppress(OSError):  # taskkill may be forbidden, and Wine's does not know /T
+            os.kill(process_id, signal.SIGTERM)
     else:
-        import signal
-
         with suppress(OSError):  # they have all ended
             os.killpg(process_id, signal.SIGKILL)
 

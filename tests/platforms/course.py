@@ -2,6 +2,8 @@
 
 import nbformat
 
+from jvmlab.jdk.image import image_of
+from jvmlab.jdk.locate import find_jdk
 from tests.course.lessons import LESSONS, play, steps_of
 
 
@@ -12,10 +14,13 @@ def lesson(number):
 def run_lesson(kernel, path, times=1):
     """Each time it must do what its text says."""
     kernel.ok("%reset -f")
+    # The runtime that has macOS's class library lacks javac's module, which one cell uses.
+    has_javac = image_of(find_jdk().home).class_file("com/sun/source/tree/Tree") is not None
     faults = [
         f"run {turn + 1}, {step.id}: {fault}"
         for turn in range(times)
         for step in steps_of(path)
+        if has_javac or "com.sun.source" not in step.code
         for fault in play(kernel, step)[1]
     ]
     assert not faults, "\n".join(faults)

@@ -117,6 +117,13 @@ def test_a_cell_on_hotspot_has_its_jars_and_the_notebooks_folder(kernel, tmp_pat
     assert kernel.value("sorted(run.trace.sources)") == ["Lib.java", "Main.java"]
 
 
+def test_a_jvm_on_standby_that_does_not_fit_is_ended(kernel):
+    for word in "ab":
+        source = f"%%javaclass --engine hotspot -Dx={word}\n"
+        source += 'System.out.print(System.getProperty("x"));'
+        assert kernel.ok(source).stdout == word
+
+
 def test_an_argument_that_java_cannot_be_given_is_refused_by_name(workspace):
     with pytest.raises(JvmlabError, match="cp1252, which has no 参"):
         jvmlab.run(HELLO, check=True, args=["参数"])
