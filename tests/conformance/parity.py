@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 
 from jvmlab.trace.events import Kind
-from jvmlab.trace.queries import asker
+from jvmlab.trace.queries import JDK_PREFIXES, asker
 from jvmlab.trace.record import APP, BOOTSTRAP
 from jvmlab.trace.timeline import timeline
 
@@ -57,6 +57,9 @@ def requests(trace):
         event = trace.events[index]
         answer = timeline(trace).found(index)
         for_the_jdk = answer is not None and trace.classes[answer].library
+        for_the_jdk = for_the_jdk or (
+            event.at is None and event.class_name.startswith(JDK_PREFIXES)
+        )
         if event.loader >= APP + for_the_jdk and asker(trace, event) is None:
             asked = f"{trace.loaders[event.loader].name} {event.class_name} {event.trigger}"
             found.append(f"{asked} {place(trace, event.at)}: {'; '.join(route(trace, index))}")
