@@ -13,7 +13,7 @@ def lesson(number):
 
 def run_lesson(kernel, path, times=1):
     """Each time it must do what its text says."""
-    kernel.ok("%reset -f")
+    kernel.ok("%reset -f\n%config Jvmlab.explain = True")  # lesson 3 turns it off
     # The runtime that has macOS's class library lacks javac's module, which one cell uses.
     has_javac = image_of(find_jdk().home).class_file("com/sun/source/tree/Tree") is not None
     faults = [
