@@ -84,7 +84,7 @@ def test_a_class_that_no_longer_implements_the_interface(site):
     site.make("lib", job, "public class Task implements Job { public void run() {} }")
     site.make("app", main("Job job = new Task(); job.run();"), against="lib")
     site.make("lib", job, "public class Task {}")
-    site.fails("-cp app:lib Main", "Run with that version, or compile the caller again")
+    site.fails("-cp app:lib Main", "Run with such a version, or compile the caller again")
     site.make("lib", job, "public class Task implements Job { public void run() {} }")
     site.works("-cp app:lib Main")
 

@@ -35,7 +35,7 @@ def test_the_new_jar_is_off_the_path_or_nowhere(site, jars):
     site.fails("-cp app:old.jar Main", "Use it in place of old.jar", never=[AGAIN, "hides"])
     site.remove("new.jar")
     site.make("older.jar", OLD)
-    site.fails("-cp app:old.jar:older.jar Main", AGAIN, "Or run with the version", never=["hides"])
+    site.fails("-cp app:old.jar:older.jar Main", AGAIN, "run with the version", never=["hides"])
 
 
 def test_the_new_jar_is_in_a_child_or_in_a_parent(site, jars):
@@ -114,11 +114,21 @@ def test_a_type_that_has_changed(site):
     site.works("-cp app:lib Main")
 
 
-def test_a_method_of_another_jdk(site):
-    data = site.classes(main('"".strip();'))
-    patched = {name: each.replace(b"strip", b"strap") for name, each in data.items()}
-    site.make("app", files=patched)
-    site.fails("-cp app Main", "another release's java.lang.String", "--release")
+def test_an_edited_class_file_is_not_blamed_on_a_version(site):
+    data = site.classes(
+        main('"".strip(); new Till(); Lib.fresh(); Number n = Lib.one(); n.intValue();'),
+        "class Till { }",
+        "class Lib { static void fresh() { } static Integer one() { return 1; } }",
+    )
+    of_the_jdk = "The run does not show why", "edited or damaged", "--release"
+    for file, old, new, said in (
+        ("Main.class", b"strip", b"strap", of_the_jdk),
+        ("Till.class", b"java/lang/Object", b"java/lang/String", of_the_jdk),
+        ("Main.class", b"java/lang/Number", b"java/lang/Thread", of_the_jdk),
+        ("Main.class", b"fresh", b"flesh", ("Either Main was", "does not show which")),
+    ):
+        site.make("app", files=data | {file: data[file].replace(old, new)})
+        site.fails("-cp app Main", *said, never=["against another release"])
     site.make("app", files=data)
     site.works()
 
@@ -274,4 +284,4 @@ def test_the_error_comes_through_an_initialiser(site, jars):
     ran = site.fails("-cp app:user.jar:old.jar:new.jar Main", "Put new.jar before it")
     assert ran.said.count("How User failed") == 1
     site.remove("new.jar")
-    site.fails("-cp app:user.jar:old.jar Main", "Run with the version of Util that User was")
+    site.fails("-cp app:user.jar:old.jar Main", "run with the version of Util that User was")

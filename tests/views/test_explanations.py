@@ -104,7 +104,8 @@ def test_no_such_method_names_the_stale_class():
         },
     )
     said = explained(trace, "NoSuchMethodError")
-    assert "Main was compiled against another version of Lib. Compile Main.java again" in said
+    assert "Either Main was compiled against another version of Lib, or a class file" in said
+    assert "Compile Main.java again" in said
 
 
 def test_a_duplicate_definition():

@@ -46,6 +46,18 @@ _SELECTION: dict[Reason | None, str] = {
     Fault.NOT_PUBLIC: "{receiver} has no public method for {method}.",
 }
 
+# Where no version that fits was found. A class file does not say what it was compiled against.
+_CAUSES = (
+    "Either {name} was compiled against {version}, or a class file was changed after it was "
+    "compiled. The run does not show which."
+)
+_AGAINST_THE_JDK = (
+    "The run does not show why {name} does not fit the JDK. Its class file may have been edited "
+    "or damaged, or made for a release other than this one, which is Java {release}.",
+    "In each case, compile it again from its source, with --release {release}. If it was made for "
+    "another release, you can also run it on that one.",
+)
+
 
 def explain(trace: Trace, event: Event, error: Failure) -> Figure | None:
     misfit = misfits.of_event(trace, event)
@@ -94,7 +106,7 @@ def of_message(trace: Trace, error: Failure) -> Figure | None:
     first = f"The {misfit.name} in {entry} has no {member}."
     rest = versions.better_one(trace, misfit) or [
         *versions.lookalikes(trace, misfit),
-        f"Its caller was compiled against another version of {misfit.name}.",
+        _CAUSES.format(name="its caller", version=f"another version of {misfit.name}"),
     ]
     return Figure([], [first, *rest])
 
@@ -149,34 +161,29 @@ def _of_versions(trace: Trace, event: Event, misfit: Misfit) -> list[str]:
     said = list(versions.lookalikes(trace, misfit))
     target = None if misfit.class_id is None else trace.classes[misfit.class_id]
     if misfit.referrer is None and misfit.supertype:
+        version = f"a version of {name}, or of a supertype, that implements {misfit.supertype}"
         return [
-            f"The caller was compiled against a version of {name}, or of a supertype, that "
-            f"implements {misfit.supertype}. Run with that version, or compile the caller again."
+            _CAUSES.format(name="the caller", version=version),
+            "Run with such a version, or compile the caller again.",
         ]
     if misfit.referrer is None:
         other = "its supertypes" if event.related is None else words.version(trace, event.related)
         return [
             *said,
-            f"{name} was compiled against another version of {other}. {again}",
+            _CAUSES.format(name=name, version=f"another version of {other}"),
+            again,
             f"If {name} is a library's, use a version of it that is made for this one.",
         ]
     if target and target.library:
         release = trace.java_version.partition(".")[0]
-        return [
-            *said,
-            f"{name} was compiled against another release's {target.name}, and this is Java "
-            f"{release}. Compile it with --release {release}, or run it on the Java that it was "
-            "built for.",
-        ]
+        return [*said, *(each.format(name=name, release=release) for each in _AGAINST_THE_JDK)]
     if misfit.supertype:
-        cause = (
-            f"{name} was compiled against a version of {misfit.name} that is one, unless a tool "
-            "has changed its bytecode."
-        )
+        version = f"a version of {misfit.name} that is one"
     elif event.member and target and (target.interfaces or target.superclass != "java.lang.Object"):
-        cause = f"{name} was compiled against another version of {misfit.name}, or of a supertype."
+        version = f"another version of {misfit.name} or of a supertype"
     else:
-        cause = f"{name} was compiled against another version of {misfit.name}."
+        version = f"another version of {misfit.name}"
+    cause = _CAUSES.format(name=name, version=version)
     twins = (
         other for other in timeline(trace).definitions(misfit.name) if other != misfit.class_id
     )
@@ -185,9 +192,6 @@ def _of_versions(trace: Trace, event: Event, misfit: Misfit) -> list[str]:
     version = f"the version of {misfit.name} that {name} was compiled against"
     origin = None if event.class_id is None else trace.classes[event.class_id].origin
     if (origin or "").endswith(".jar"):  # most likely a library, whose source is not at hand
-        return [
-            *said,
-            f"{cause} Run with {version}.",
-            f"Or compile {name} against this one, if you can.",
-        ]
-    return [*said, f"{cause} {again}", f"Or run with {version}."]
+        again = f"Or compile {name} against this one, if you can."
+        return [*said, cause, f"In the first case, run with {version}.", again]
+    return [*said, cause, again, f"Or, in the first case, run with {version}."]

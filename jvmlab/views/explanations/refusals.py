@@ -26,10 +26,11 @@ _OF_COMPLAINTS = {
     Complaint.LENGTH: "The bytes are not one whole class file. Either the file is damaged, or the "
     "loader gave defineClass too few or too many: one call of InputStream.read may not give all of "
     "them, as readAllBytes does.",
-    Complaint.PREVIEW: "It was compiled with --enable-preview, and so runs only with that option, "
-    "on the same release of Java.",
-    Complaint.STACK_MAP: "javac writes sound stack map frames, so a tool has changed or made this "
-    "bytecode and left them out of step. Use a version of the tool that computes them.",
+    Complaint.PREVIEW: "Its class file says that it was compiled with --enable-preview, and so it "
+    "runs only with that option, on the same release of Java.",
+    Complaint.STACK_MAP: "javac writes sound stack map frames, so this class file was edited or "
+    "damaged, or another tool made it. If a tool made or changed it, use a version of the tool "
+    "that computes them. If not, compile it again.",
     Complaint.SIGNATURE: "The jar's signature does not match its contents, as when signed jars "
     "are merged into one or a file is replaced. If you changed it yourself, sign it again, or "
     "leave out its META-INF/*.SF, *.RSA, *.DSA and *.EC files. If not, fetch it again.",
@@ -66,9 +67,9 @@ def causes(trace: Trace, event: Event | None, error: Failure) -> Iterator[str]:
         yield f"Its class file is in {'the current directory' if entry == '.' else entry}."
     if versions := error_text.class_versions(error):
         yield (
-            f"It was compiled for Java {versions[0]}, and this JVM is Java {versions[1]}. Run it "
-            f"on Java {versions[0]} or later, or use a build of it that was compiled with "
-            f"--release {versions[1]}."
+            f"Its class file says that it was compiled for Java {versions[0]}, and this JVM is "
+            f"Java {versions[1]}. Run it on Java {versions[0]} or later, or use a build of it that "
+            f"was compiled with --release {versions[1]}."
         )
     elif names := error_text.both_names(error):
         yield _wrong_name(name, names)
