@@ -23,7 +23,7 @@ from jvmlab.running import execution
 from jvmlab.running.budget import Budget, may_change_files, reads_stopwatch
 from jvmlab.running.options import Options
 from jvmlab.running.transcript import Diverged, Replay, Transcript
-from jvmlab.trace.reasons import Limit, Unrepeatable
+from jvmlab.trace.reasons import Detail, Limit, Unrepeatable
 from jvmlab.trace.record import Ending, Outcome, Trace
 
 if TYPE_CHECKING:
@@ -34,6 +34,10 @@ TIME_LIMIT, _LEAST_TIME = 10, 5  # seconds for both engines together, and for Ho
 _COMPUTES = "HotSpot ran this program, because it computes more than the model can do quickly."
 _TIMES = "HotSpot ran this program, because it times itself, and the model's clock counts steps."
 _LEFT_OUT = "HotSpot ran this program, because the model leaves out {feature}."
+_WITHOUT_CYCLES = (
+    "The pictures and `why` may leave out cycles of initialisers, and fields that were read "
+    "before they were set: --engine model shows those."
+)
 _CHANGED_FILE = "The program stayed on the model, because it had changed {name} already."
 _READ_PIPE = "The program stayed on the model, because it had opened the pipe {name} already."
 _USED_NETWORK = "The program stayed on the model, because it had used the network already."
@@ -91,7 +95,7 @@ class _Handover(Observer):
         if isinstance(self._result, BaseException):
             raise self._result
         if self._result:
-            return self._result, [self._note]
+            return self._completed(self._result, trace)
         if is_stuck and self._note:
             return trace, [self._note]
         return trace, [_COUNTED_TIME] if self._has_timed_itself else []
@@ -178,6 +182,13 @@ class _Handover(Observer):
         if not replay.has_caught_up and trace.outcome.ending is not Ending.INTERRUPTED:
             raise Diverged
         return trace
+
+    def _completed(self, real: Trace, model: Trace) -> tuple[Trace, list[str]]:
+        from jvmlab.running.cycles import with_cycles
+
+        real = with_cycles(real, model)
+        may_lack = Detail.CYCLES in real.lacks and any(c.has_initializer for c in real.classes)
+        return real, [f"{self._note} {_WITHOUT_CYCLES}" if may_lack else self._note]
 
     def _is_pipe(self, name: str) -> bool:
         with suppress(OSError, ValueError):

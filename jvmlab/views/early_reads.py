@@ -45,7 +45,7 @@ def described(trace: Trace, reads: Sequence[int]) -> list[str]:
         return []
     lines = [sentence(trace, index) for index in reads[:_MOST]]
     if reads[_MOST:]:
-        lines.append(f"There were {words.count(len(reads) - _MOST, 'more such read')}.")
+        lines.append(f"The trace has {words.count(len(reads) - _MOST, 'more such read')}.")
     return [*lines, _RULE, _cure(trace, reads[0])]
 
 

@@ -76,7 +76,7 @@ def picture(trace: Trace, only: Only = None) -> Picture:
     # In a cycle, an initialiser runs while another class is being initialised.
     nested = (trace.classes[i] for i, demand in demands.items() if demand.cause is not None)
     if Detail.CYCLES in trace.lacks and any(info.has_initializer for info in nested):
-        scene.notes.append("This trace lacks cycles between initialisers.")
+        scene.notes.append("This trace may lack cycles between initialisers.")
     own_code = OwnCode(trace) if patterns(only) else None
 
     parents: dict[int, int | None] = {}
