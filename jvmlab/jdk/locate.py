@@ -14,7 +14,7 @@ from pathlib import Path
 
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.cache import cache_dir
-from jvmlab.jdk.code_page import for_java
+from jvmlab.jdk.code_page import can_spell
 
 OLDEST = 17
 # The model supplies the natives of each version's class library, so it must know the version.
@@ -67,7 +67,7 @@ class Jdk:
 
     def tool(self, name: str) -> Path:
         """The path of one of its programs, such as `java`."""
-        return for_java(self.home / "bin" / (name + _SUFFIX))
+        return self.home / "bin" / (name + _SUFFIX)
 
 
 def find_jdk() -> Jdk:
@@ -146,7 +146,7 @@ def _ask(folder: Path, key: str) -> str:
     """A system property of the `java` in this folder, or "" if it will not say."""
     import subprocess
 
-    java = for_java(folder / f"java{_SUFFIX}")
+    java = folder / f"java{_SUFFIX}"
     command = [str(java), *_IN_UTF_8, "-XshowSettings:properties", "-version"]
     try:
         done = subprocess.run(
@@ -196,6 +196,10 @@ def _usable(home: Path) -> Jdk:
         if (home / "bin" / f"java{_SUFFIX}").is_file():
             raise NoJdkError(f"{home} is only a JRE: it has no javac")
         raise NoJdkError(f"{home} is not a JDK: it has no bin/javac")
+    if not can_spell(str(home.resolve())):
+        raise NoJdkError(
+            f"{home} has a character outside Windows's code page, so its java cannot start"
+        )
     jdk = Jdk.at(home)
     if jdk.feature not in FEATURES:
         raise NoJdkError(f"{home} is JDK {jdk.feature}, and jvmlab works with {_WORKING}")

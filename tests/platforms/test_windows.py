@@ -19,6 +19,7 @@ import jvmlab
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk import code_page, locate
 from jvmlab.jdk.cache import cache_dir
+from tests.command_line.test_command_line import fake_jdk
 from tests.conformance.case import CASES, find
 from tests.conformance.judge import Judge
 from tests.conformance.test_cases import conforms
@@ -217,10 +218,9 @@ def test_the_locale_and_the_errors_of_files_are_javas(workspace):
     assert run.comparison.agree and run.stdout.count("Exception") == 3
 
 
-def test_a_jdk_in_a_folder_outside_the_code_page(jdk, tmp_path):
-    """As one is that conda installs in the user's home."""
-    home = shutil.copytree(
-        jdk.home, tmp_path / "jdk", ignore=shutil.ignore_patterns("jmods", "src*")
-    )
-    done = jvmlab_command("doctor", env={"JAVA_HOME": home})
-    assert done.returncode == 0 and str(home) in done.stdout, done.stdout
+def test_a_jdk_in_a_folder_outside_the_code_page_is_passed_over(jdk, tmp_path, monkeypatch):
+    """As one is that conda installs in the user's home. Its java.exe would not find java.dll."""
+    monkeypatch.setenv("JAVA_HOME", str(fake_jdk(tmp_path / "jdk", "21.0.1", "java", "javac")))
+    monkeypatch.setenv("PATH", str(jdk.home / "bin"))
+    assert locate.find_jdk() == jdk
+    assert "outside Windows's code page" in locate.about_java_home()
