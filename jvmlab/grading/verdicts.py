@@ -27,8 +27,8 @@ _LESSONS = {
     "together with a defining loader (JVMS 5.3). Two classes of one name are unrelated types.",
     "LinkageError": "A loader may define a name only once, and loaders whose classes pass objects "
     "to each other must agree on those objects' classes (JVMS 5.3.4).",
-    "NoSuchMethodError": "The code was compiled against one version of a class, and is running "
-    "against another. Which loader defined it?",
+    "NoSuchMethodError": "The code may have been compiled against one version of a class, and be "
+    "running against another. Which loader defined it?",
     "ClassFormatError": "defineClass needs the bytes of a class file, exactly as javac wrote them.",
     "SecurityException": "If the message names a package java.*: only the JDK's own loaders may "
     "define a class there. A sealed or signed jar also keeps other classes out of its packages.",
