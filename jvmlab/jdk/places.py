@@ -66,10 +66,10 @@ class Folder(Place):
         self.name = str(path)
 
     def read(self, name: str) -> bytes | None:
-        if not _stays_inside(name) or is_device(self.path / name):
+        if not _stays_inside(name) or is_device(path := os.path.join(self.name, name)):
             return None
         try:
-            with open(self.path / name, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 if file.seek(0, 2) > LARGEST_FILE:
                     raise too_large(name, self.name)
                 file.seek(0)
@@ -97,7 +97,7 @@ class Folder(Place):
         return file_url(self.path / name) + "/" * (name.rpartition("/")[2] in ("", "."))
 
 
-def is_device(path: Path) -> bool:
+def is_device(path: Path | str) -> bool:
     """Windows takes `Con.class` for the console, and so on. Which names depends on its version."""
     return os.name == "nt" and os.path.abspath(path).startswith("\\\\.\\")
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.core.magic import cell_magic, line_magic, magics_class, no_var_expand
-from IPython.display import display
+from IPython.display import display, publish_display_data
 
 from jvmlab import views
 from jvmlab.common.errors import grading
@@ -250,7 +250,7 @@ class Jvmlab(Settings):
             show = _with_modules(run.trace, show)
         if drawn := [view for view in show if view != "steps"]:
             figure = views.figure(run.trace, drawn, only=options.only)
-            display(figure._repr_mimebundle_(), raw=True)
+            publish_display_data(figure._repr_mimebundle_())
         if "steps" in options.show:
             display(run.steps(only=options.only))
         program.raise_if_failed(run, options)

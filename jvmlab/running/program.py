@@ -231,7 +231,7 @@ def launch(
             options = options._replace(stdin=bytes(typed))
         loaded = [workspace.catalogue.find(info) for info in trace.classes]
         trace = workspace.catalogue.with_sources(trace, loaded)
-        if shows_trouble(trace):
+        if has_trouble := shows_trouble(trace):
             from jvmlab.workspace.findings import surveyed
 
             trace = surveyed(workspace, trace, jdk)
@@ -251,7 +251,7 @@ def launch(
         *(built.notes if built else ()),
         *stale,
         *notices.copies_used(workspace, trace, entries, own),
-        *(views.notes(trace) if shows_trouble(trace) else ()),
+        *(views.notes(trace) if has_trouble else ()),
         *notices.cells_missed(workspace, trace),
         *notices.input_missed(trace, has_stdin=options.stdin is not None),
         *notices.files_written(workspace, files),

@@ -31,6 +31,8 @@ import java.util.concurrent.TimeUnit;
 public final class Server implements Runnable, Callable<Request> {
     private static final int WARM_UP_ROUNDS = 90;
     private static final long PAUSE_MILLIS = 150;
+    // The kernel now runs the cell, and on a small machine a head start beside it would slow that.
+    private static final long RUN_MILLIS = 25;
     private static final long STACK_BYTES = 256L << 20; // javac recurses along a class's supertypes
 
     private final BlockingQueue<List<byte[]>> requests = new LinkedBlockingQueue<>();
@@ -38,6 +40,7 @@ public final class Server implements Runnable, Callable<Request> {
             new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
     private final long idleSeconds;
     private volatile boolean compiling;
+    private boolean waited; // for the last request, so the next is unlikely to follow at once
     private int rounds;
     private long settledHeap = Runtime.getRuntime().totalMemory();
     private byte[] filler; // a field, so that making it cannot be optimised away
@@ -94,6 +97,9 @@ public final class Server implements Runnable, Callable<Request> {
                 List<byte[]> answer = HeadStart.answer(this, requests, null);
                 compiling = false;
                 send(answer);
+                if (waited) {
+                    Thread.sleep(RUN_MILLIS);
+                }
                 collectYoung();
             }
         } catch (Throwable failure) {
@@ -107,6 +113,7 @@ public final class Server implements Runnable, Callable<Request> {
     @Override
     public Request call() throws IOException, InterruptedException {
         List<byte[]> request = requests.poll(PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        waited = request == null;
         while (request == null && rounds < WARM_UP_ROUNDS) {
             WarmUp.compile(rounds++, requests);
             collectYoung();
