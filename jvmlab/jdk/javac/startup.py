@@ -21,6 +21,7 @@ _FLAGS = (
     "-XX:Tier3InvocationThreshold=60",
     "-XX:Tier3MinInvocationThreshold=30",
     "-XX:Tier3CompileThreshold=600",
+    "-XX:Tier0InvokeNotifyFreqLog=4",  # or else the thresholds are looked at every 128 calls only
     "-XX:+UseSerialGC",
     "-Xms32m",
     "-Xmn16m",  # room for all that a head start and an ordinary compile allocate
