@@ -50,7 +50,8 @@ def test_it_is_used_only_where_it_is_as_good_as_a_fresh_one(workspace, monkeypat
     assert "[lib.jar, notebook-classes]\ntrue -1 3" in report()[0]
     (waiting,) = on_standby(psutil.Process())
     waiting.kill()
-    wait_until(lambda: not on_standby(psutil.Process()))
+    # It has ended only when the last of its threads has.
+    wait_until(lambda: waiting.status() == psutil.STATUS_ZOMBIE and waiting.num_threads() <= 1)
     assert report()[0].endswith("true -1 3\n")
 
 
