@@ -28,6 +28,8 @@ def show(lab, command):
     )
     lab.evaluate("await jupyterapp.restored")
     browser.until(lambda: not browser.all("#jupyterlab-splash"))
+    # While the address has this word, a click on any link resets the page again.
+    browser.until(lambda: "reset" not in browser.js("return location.search"))
     lab.command(command)
 
 
