@@ -22,7 +22,7 @@ from jvmlab.trace.timeline import timeline
 from jvmlab.views import words
 from jvmlab.views.drawing.display import NO_MATH, bundle
 from jvmlab.views.explanations import answers, chain
-from jvmlab.workspace.catalogue import PUZZLES
+from jvmlab.workspace.folders import PUZZLES
 from jvmlab.workspace.module_source import is_declaration, without_module
 
 _QUESTION = (

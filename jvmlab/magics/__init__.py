@@ -19,7 +19,9 @@ def load(shell: InteractiveShell) -> None:
     """Never fails for want of a JDK: it says what to install, and so does each Java cell."""
     problem = None
     try:
-        current().compiler.start()  # first, so that it starts while Python imports the rest
+        # First, so that its JVM starts while Python imports the rest. The imports would hold up the
+        # thread that starts it, so that gets a moment alone.
+        current().compiler.start().spawned.wait(0.05)
     except JvmlabError as error:
         problem = str(error)
 

@@ -13,7 +13,7 @@ from IPython.core import completer
 from jvmlab.common.errors import JvmlabError
 from jvmlab.running.options import Command, Form, options_of
 from jvmlab.workspace import current
-from jvmlab.workspace.catalogue import CLASSES
+from jvmlab.workspace.folders import CLASSES
 
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell

@@ -14,6 +14,7 @@ from jvmlab.trace.record import ClassInfo, Trace
 from jvmlab.workspace import store
 from jvmlab.workspace.classpath import class_file
 from jvmlab.workspace.declarations import Declarations
+from jvmlab.workspace.folders import CLASSES, THIS_CELL
 from jvmlab.workspace.module_source import (
     ModuleSource,
     in_module,
@@ -25,11 +26,6 @@ from jvmlab.workspace.source_texts import SourceTexts
 
 if TYPE_CHECKING:
     from jvmlab.workspace.job import Job
-
-CLASSES = "notebook-classes"  # the class path's folder: a name that nobody will choose for -d
-MODULES = "notebook-modules"  # holds a folder for each module
-PUZZLES = "puzzle-classes"  # holds a folder for each puzzle
-THIS_CELL = "this-cell"  # a folder that holds copies of the running cell's classes
 
 
 @dataclass(eq=False)

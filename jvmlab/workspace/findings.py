@@ -5,7 +5,7 @@ from __future__ import annotations
 from jvmlab.classpath.survey import Notebook, with_findings
 from jvmlab.jdk.locate import Jdk
 from jvmlab.trace.record import Trace
-from jvmlab.workspace.catalogue import PUZZLES
+from jvmlab.workspace.folders import PUZZLES
 from jvmlab.workspace.notebook import Workspace
 
 

@@ -11,7 +11,8 @@ from pathlib import Path
 from jvmlab.common.errors import JvmlabError
 from jvmlab.common.notation import listed
 from jvmlab.workspace import store
-from jvmlab.workspace.catalogue import MODULES, Entry
+from jvmlab.workspace.catalogue import Entry
+from jvmlab.workspace.folders import MODULES
 from jvmlab.workspace.job import Job
 from jvmlab.workspace.module_source import DECLARATION, in_module, module_of
 from jvmlab.workspace.notebook import Workspace

@@ -6,6 +6,7 @@ import atexit
 import os
 import shutil
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
@@ -15,11 +16,12 @@ from jvmlab.common.saving import write_whole
 from jvmlab.jdk.javac import Compiler
 from jvmlab.jdk.launch import Limits
 from jvmlab.workspace import classpath, store
-from jvmlab.workspace.catalogue import CLASSES, MODULES, PUZZLES, Catalogue
+from jvmlab.workspace.folders import CLASSES, MODULES, PUZZLES
 from jvmlab.workspace.scratch import Scratch
 
 if TYPE_CHECKING:
     from jvmlab.workspace.build import Built
+    from jvmlab.workspace.catalogue import Catalogue
 
 
 def _copy_new(source: str, target: str) -> None:
@@ -31,12 +33,17 @@ def _copy_new(source: str, target: str) -> None:
 class Workspace:
     def __init__(self) -> None:
         self.limits = Limits()  # for JVMs that are driven from Python
-        self.catalogue = Catalogue()
         self.compiler = Compiler(lambda: self.scratch)
         self.recent: dict[object, tuple[object, Built]] = {}  # compiles that may not need repeating
         self._resources: dict[str, tuple[Path, str]] = {}  # by the id of the cell that wrote it
         self._scratch: Scratch | None = None
         self._classes: Path | None = None
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        from jvmlab.workspace.catalogue import Catalogue  # not before javac has been started
+
+        return Catalogue()
 
     @property
     def scratch(self) -> Path:
@@ -171,7 +178,7 @@ class Workspace:
             scratch.remove()
 
     def _forget(self) -> None:
-        self.catalogue = Catalogue()
+        vars(self).pop("catalogue", None)
         self.recent.clear()
         self._resources.clear()
 

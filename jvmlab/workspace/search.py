@@ -10,7 +10,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from jvmlab.workspace import classpath, store
-from jvmlab.workspace.catalogue import THIS_CELL, Entry
+from jvmlab.workspace.catalogue import Entry
+from jvmlab.workspace.folders import THIS_CELL
 from jvmlab.workspace.module_source import module_of
 from jvmlab.workspace.notebook import Workspace
 

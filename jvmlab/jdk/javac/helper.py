@@ -35,6 +35,7 @@ class Helper:
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
         self._starting = threading.Lock()
+        self.spawned = threading.Event()
         self._requests: queue.SimpleQueue[Message | None] = queue.SimpleQueue()
         self._answers: queue.SimpleQueue[Message | Exception] = queue.SimpleQueue()
         arguments = [str(idle_seconds), str(scratch)]
@@ -89,6 +90,7 @@ class Helper:
             lost = isinstance(failure, OSError)
             self._answers.put(HelperLost(f"it cannot be started: {failure}") if lost else failure)
             return
+        self.spawned.set()
         assert process.stdin and process.stdout and process.stderr
         # A JVM that warns again and again would fill the pipe, and then wait for ever.
         last_lines: deque[bytes] = deque(maxlen=20)
