@@ -92,7 +92,6 @@ public final class Server implements Runnable, Callable<Request> {
     @Override
     public void run() {
         try {
-            WarmUp.compile(rounds++, requests);
             while (true) {
                 List<byte[]> answer = HeadStart.answer(this, requests, null);
                 compiling = false;
