@@ -8,6 +8,7 @@ import time
 from dataclasses import dataclass, replace
 
 import pytest
+import zmq
 from jupyter_client.manager import KernelManager
 
 TIMEOUT = 120
@@ -119,6 +120,8 @@ class Kernel:
         quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} if name else {}
         self.manager.start_kernel(cwd=str(directory), env=environment(changes), **quiet)
         self.client = self.manager.client()
+        # JJava sends a message for each write. With a limit on their queue, some would be lost.
+        self.client.context.setsockopt(zmq.RCVHWM, 0)
         self.client.start_channels()
         self.client.wait_for_ready(TIMEOUT)
 
