@@ -82,5 +82,5 @@ def first_course(folder):
     with start_ours(folder) as ours, Kernel(folder, name="java") as jjava:
         time.sleep(READING_SECONDS)
         for file in FIRST_COURSE:
-            mine, theirs = _race(ours, jjava, folder, file, 3)
+            mine, theirs = _race(ours, jjava, folder, file, 9)
             yield Row(f"first course: {file.stem}", mine, "JJava", theirs, "ms", 2, faster=False)
