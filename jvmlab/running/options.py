@@ -217,22 +217,20 @@ def _path(text: str) -> str:
     return text
 
 
-def _main_module(text: str) -> str:
-    if not re.fullmatch(r"[^-/\0][^/\0]*(/[^\0]+)?", text):
-        raise ValueError("MODULE or MODULE/CLASS, such as app/com.example.Main")
-    return text
+def _matching(pattern: str, expected: str) -> Callable[[str], str]:
+    def read(text: str) -> str:
+        if not re.fullmatch(pattern, text):
+            raise ValueError(expected)
+        return text
+
+    return read
 
 
-def _module_version(text: str) -> str:
-    if not re.fullmatch(r"\d[\w.+-]*", text):
-        raise ValueError("a version that begins with a digit, such as 1.0")
-    return text
-
-
-def _module_names(text: str) -> str:
-    if not re.fullmatch(r",*[\w$][\w.$,-]*", text):
-        raise ValueError("the names of modules, with commas between")
-    return text
+_main_module = _matching(
+    r"[^-/\0][^/\0]*(/[^\0]+)?", "MODULE or MODULE/CLASS, such as app/com.example.Main"
+)
+_module_version = _matching(r"\d[\w.+-]*", "a version that begins with a digit, such as 1.0")
+_module_names = _matching(r",*[\w$][\w.$,-]*", "the names of modules, with commas between")
 
 
 def _trace_file(text: str) -> str:
