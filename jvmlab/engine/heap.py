@@ -51,6 +51,9 @@ def free_dead_heaps() -> None:
     for generation in (1, 2):  # the young are quick to search, and a short run's data are young
         if sum(heap.size_at_rest() for heap in _heaps) > _MUCH:
             gc.collect(generation)
+            if generation == 2:
+                for heap in _heaps:
+                    heap.left_over = 0
 
 
 class Heap:
@@ -63,6 +66,7 @@ class Heap:
         self.finalizable: list[Value] = []
         self.to_finalize: list[Value] = []
         self.unloaded = 0  # classes
+        self.left_over = 0  # bytes of garbage from earlier runs of this JVM, at most
         # This is kept back, so that a handler of OutOfMemoryError has some room.
         reserve = max(self.limit // 64, min(self.limit // 8, 1 << 20))
         self._usable = vm.allowance = self.limit - reserve
@@ -85,7 +89,7 @@ class Heap:
     def size_at_rest(self) -> int:
         """At most so many bytes, garbage included; 0 while its JVM is running."""
         vm = self._vm
-        return 0 if vm.entered else self._usable - vm.allowance + self.outside
+        return 0 if vm.entered else self._usable - vm.allowance + self.outside + self.left_over
 
     def check(self, wanted: int) -> None:
         """Take `wanted` bytes, for which the allowance is too small, or throw OutOfMemoryError."""

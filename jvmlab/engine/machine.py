@@ -143,6 +143,11 @@ class Machine(Steps, Objects):
             self.initialize(cls, Trigger.NEW)
         return cls
 
+    def has_started(self, name: str) -> bool:
+        """Whether the initialisation of this class of the bootstrap loader has begun."""
+        cls = self.bootstrap.namespace.get(name)
+        return cls is not None and cls.state not in (State.LOADED, State.LINKED)
+
     def initialize(self, cls: JavaClass, trigger: Trigger, member: str | None = None) -> None:
         if not cls.trusted:
             initialization.initialize(cls, trigger, member)

@@ -43,6 +43,10 @@ class Stacks:
         if self._vm.may_overflow:
             _choose_form(function, probing=True)
 
+    def take_over(self, earlier: Stacks) -> None:
+        """For a JVM that goes on with the translated methods of an earlier run."""
+        self._functions = earlier._functions
+
     def watch(self) -> None:
         """At the end of a time slice. A very deep stack is slow to measure, and to double."""
         if self._vm.steps >= self._due:

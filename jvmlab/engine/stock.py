@@ -18,8 +18,11 @@ class Stock:
     __slots__ = ("_batch", "_made", "_seen", "_type", "blanks")
 
     def __init__(self, instance_type: Any) -> None:
-        self.blanks: list[Value] = []
         self._type = instance_type
+        self.reset()
+
+    def reset(self) -> None:
+        self.blanks: list[Value] = []
         self._batch = 1
         self._made = self._seen = 0
 

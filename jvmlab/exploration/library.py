@@ -14,7 +14,7 @@ from jvmlab.classfile.structure import Access
 from jvmlab.engine import binding, bodies
 from jvmlab.engine.dispatch import Function, arity, parameter_list
 from jvmlab.engine.generation import generate
-from jvmlab.exploration import calls, concurrency, raw_access, thread_calls
+from jvmlab.exploration import calls, concurrency, raw_access, reuse, thread_calls
 from jvmlab.exploration.calls import Call, Treatment
 from jvmlab.exploration.history import Mode
 from jvmlab.model.classes import Method
@@ -138,14 +138,17 @@ def bind(vm: WatchedMachine, method: Method) -> Function:
         function = binding.bind(vm, method)
     in_python = body is not None and not body.is_constant
     treatment = _treatment(name, in_python, bool(method.access & Access.PRIVATE))
+    parameters = parameter_list(arity(method))
+    if (most := reuse.allowed_by_call(name)) is not reuse.Reuse.ALL:
+        lines = "vm.reuse_at_most(most)", f"return function({parameters})"
+        function = generate(parameters, *lines, vm=vm, most=most, function=function)
     if treatment is None:
         return function
-    parameters = parameter_list(arity(method))
     return generate(
         parameters,
-        f"return treat(watch, Call(method, function, ({parameters})))",
+        f"return treat(vm.watch, Call(method, function, ({parameters})))",
         treat=treatment,
-        watch=vm.watch,
+        vm=vm,
         Call=Call,
         method=method,
         function=function,
@@ -174,11 +177,11 @@ def _of_program(vm: WatchedMachine, method: Method) -> Function:
     parameters = parameter_list(arity(method))
     return generate(
         parameters,
-        "pass" if method.owner.loader.built_in else "watch.linked(method.owner)",
-        f"if watch.me.mode is OPEN: return function({parameters})",
-        f"return call_back(watch, Call(method, function, ({parameters})))",
+        "pass" if method.owner.loader.built_in else "vm.watch.linked(method.owner)",
+        f"if vm.watch.me.mode is OPEN: return function({parameters})",
+        f"return call_back(vm.watch, Call(method, function, ({parameters})))",
         call_back=calls.call_back,
-        watch=vm.watch,
+        vm=vm,
         OPEN=Mode.OPEN,
         Call=Call,
         method=method,

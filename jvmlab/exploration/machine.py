@@ -15,6 +15,7 @@ from jvmlab.exploration import calls, library, variables
 from jvmlab.exploration.history import History, Mode
 from jvmlab.exploration.memory import Watch
 from jvmlab.exploration.policies import Policy
+from jvmlab.exploration.reuse import Remains, Reuse
 from jvmlab.exploration.scheduler import Rules, SteppingScheduler
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
@@ -24,12 +25,23 @@ from jvmlab.trace.events import State, Trigger
 from jvmlab.trace.exploration import Assumption, Gap, Obstacle
 
 _EPOCH = 1_767_225_600 * 10**9  # 1 January 2026, since every run of a schedule must be the same
+_OF_ONE_RUN = (
+    "constant",
+    "static",
+    "target",
+    "call",
+    "new",
+    "get",
+    "put",
+    "polymorphic",
+    "dynamic",
+)
 
 
 class WatchedSite(Site):
     """It keeps no answer that would let an instruction act unseen the next time."""
 
-    __slots__ = ()
+    __slots__ = ("_unlinked",)
     vm: WatchedMachine
 
     def __init__(
@@ -37,6 +49,16 @@ class WatchedSite(Site):
     ) -> None:
         super().__init__(vm, method, translation, names)
         names.update(watch=vm.watch, enter=_enter, leave=_leave)
+        self._unlinked: dict[str, Any] | None = None
+        vm.sites.append(self)
+
+    def forget(self) -> None:
+        """For the next run. An answer stays only if linking alone gave it."""
+        if self._unlinked is None:
+            names = self.translation.names
+            self._unlinked = {name: None for name in names if name.startswith(_OF_ONE_RUN)}
+            self._unlinked |= {name + "_class": None for name in names if name.startswith("new")}
+        self.names.update(self._unlinked, watch=self.vm.watch)
 
     def _initialize(self, cls: JavaClass, trigger: Trigger, index: int) -> bool:
         watch = self.vm.watch
@@ -107,8 +129,24 @@ class WatchedMachine(Machine):
         self.gaps: set[Gap] = set()
         self.assumptions = {Assumption.LIBRARY}
         self.asks_who_waits = self.asks_how_far = False
+        self.sites: list[WatchedSite] = []
+        self.reused, self.may_reuse = Reuse.NONE, Reuse.ALL
         policy.begin(self.history)
         loaders.install(self)
+
+    def start_again(self, launch: Launch, policy: Policy, rules: Rules, reuse: Reuse) -> None:
+        """Becomes a new JVM. It stays this object, to which its classes and functions refer."""
+        jdk, remains = self.jdk, Remains(self, reuse)
+        vars(self).clear()
+        WatchedMachine.__init__(self, jdk, launch, policy, rules)
+        remains.give_back(self)
+        self.reused = reuse
+
+    def reuse_at_most(self, reuse: Reuse) -> None:
+        """The program could tell if more were reused. If more has been, this run is of no use."""
+        self.may_reuse = min(self.may_reuse, reuse)
+        if self.reused > reuse:
+            raise self.scheduler.abandon(None)
 
     def note_unseen(self, what: str, obstacle: Obstacle = Obstacle.UNSEEN) -> None:
         """The thread does something that the search cannot follow. That matters only in company."""

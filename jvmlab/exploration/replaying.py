@@ -23,7 +23,7 @@ def machine_for(
     stdin = launch.stdin.getvalue() if isinstance(launch.stdin, io.BytesIO) else b""
     program = runs.Program(jdk, launch, main_class, args, stdin)
     rehearsal, findings = Rules(is_rehearsal=True, most_accesses=_MOST_ACCESSES), Findings()
-    findings.add(runs.attempt(program, Replay(schedule), rehearsal, _MOST_STEPS))
+    findings.add(runs.Runs(program).attempt(Replay(schedule), rehearsal, _MOST_STEPS))
     policy = Replay(schedule)
     vm = WatchedMachine(jdk, launch, policy, Rules())
     for witness in findings.ranked():

@@ -12,6 +12,7 @@ from jvmlab.engine import session
 from jvmlab.engine.stops import Stop
 from jvmlab.exploration.machine import WatchedMachine
 from jvmlab.exploration.policies import Policy
+from jvmlab.exploration.reuse import Reuse, allowed_after, allowed_by_launch
 from jvmlab.exploration.scheduler import Abandoned, Rules
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
@@ -58,31 +59,54 @@ class Attempt(NamedTuple):
         )
 
 
-def attempt(program: Program, policy: Policy, rules: Rules, most_steps: int | None) -> Attempt:
-    """It leaves no trace, prints nothing, and is given up before it can change a file."""
-    printed = {"out": bytearray(), "err": bytearray()}
+class Runs:
+    """The runs of one program. They share a JVM as far as `reuse` allows."""
 
-    def write(stream: str, data: bytes) -> None:
-        printed[stream] += data
+    def __init__(self, program: Program, reuse: Reuse = Reuse.ALL) -> None:
+        self._program = program
+        self._reuse = min(reuse, allowed_by_launch(program.launch))
+        self._vm: WatchedMachine | None = None
 
-    def watch_file(name: str, is_changing: bool) -> None:
-        if is_changing:
-            raise vm.scheduler.abandon(Gap(Obstacle.FILES, name))
+    def attempt(self, policy: Policy, rules: Rules, most_steps: int | None) -> Attempt:
+        """It leaves no trace, prints nothing, and is given up before it can change a file.
 
-    limits = replace(program.launch.limits, events=0, steps=most_steps)
-    stdin = io.BytesIO(program.stdin)
-    launch = replace(program.launch, limits=limits, stdin=stdin, write=write, watch_file=watch_file)
-    vm = WatchedMachine(program.jdk, launch, policy, rules)
-    outcome = None
-    try:
-        with session.running(vm):
-            exit_code = launcher.launch(vm, program.main_class, program.args)
-            outcome = Outcome(Ending.FINISHED, exit_code)
-    except Stop as stop:
-        outcome = stop.outcome
-    except Abandoned as stop:
-        vm.gaps.update(filter(None, [stop.gap]))
-    finally:
-        session.close(vm)
-    out, err = (data.decode("utf-8", "replace").replace("\r\n", "\n") for data in printed.values())
-    return Attempt(vm, outcome, out, err)
+        The next run takes over the result's `vm`.
+        """
+        program, printed = self._program, {"out": bytearray(), "err": bytearray()}
+
+        def write(stream: str, data: bytes) -> None:
+            printed[stream] += data
+
+        def watch_file(name: str, is_changing: bool) -> None:
+            if is_changing:
+                raise vm.scheduler.abandon(Gap(Obstacle.FILES, name))
+
+        limits = replace(program.launch.limits, events=0, steps=most_steps)
+        stdin = io.BytesIO(program.stdin)
+        launch = replace(
+            program.launch, limits=limits, stdin=stdin, write=write, watch_file=watch_file
+        )
+        vm = self._machine(launch, policy, rules)
+        outcome = None
+        try:
+            with session.running(vm):
+                exit_code = launcher.launch(vm, program.main_class, program.args)
+                outcome = Outcome(Ending.FINISHED, exit_code)
+        except Stop as stop:
+            outcome = stop.outcome
+        except Abandoned as stop:
+            vm.gaps.update(filter(None, [stop.gap]))
+        finally:
+            session.close(vm)
+        self._reuse = min(self._reuse, allowed_after(vm))
+        out, err = (
+            data.decode("utf-8", "replace").replace("\r\n", "\n") for data in printed.values()
+        )
+        return Attempt(vm, outcome, out, err)
+
+    def _machine(self, launch: Launch, policy: Policy, rules: Rules) -> WatchedMachine:
+        if self._vm and self._reuse:
+            self._vm.start_again(launch, policy, rules, self._reuse)
+        else:
+            self._vm = WatchedMachine(self._program.jdk, launch, policy, rules)
+        return self._vm

@@ -51,7 +51,7 @@ class Search:
         self._rules = Rules(spurious_wakeups=spurious_wakeups, is_rehearsal=True)
         self._rules.most_steps = budget.work / 3_000 + 900
         self._rules.early_nanos = float("inf") if early_timeouts else 0
-        self._findings = Findings()
+        self._runs, self._findings = runs.Runs(program), Findings()
         self._schedules = self._work = 0
         self._most_work = budget.work
         self._has_tried_at_random = False
@@ -131,7 +131,7 @@ class Search:
         limit, share = self._program.launch.limits.steps, self._budget.work / 4
         steps = min(limit or float("inf"), share * runs.STEPS_A_UNIT)
         rules.most_accesses = share / runs.AN_ACCESS
-        run = runs.attempt(self._program, policy, rules, int(steps) if steps < 2**63 else None)
+        run = self._runs.attempt(policy, rules, int(steps) if steps < 2**63 else None)
         if run.outcome and run.outcome.limit is Limit.STEPS and steps != limit:
             run.vm.gaps.add(Gap(Obstacle.LONG_RUN))
             return run._replace(outcome=None)
@@ -148,7 +148,7 @@ class Search:
             sees_inside_pools=rules.sees_inside_pools or vm.asks_how_far,
         )
         self._rules = wider
-        return wider != rules
+        return wider != rules or vm.reused > vm.may_reuse
 
     def _wind_down(self) -> None:
         self._most_work = min(self._most_work, self._work + self._budget.extra_work)

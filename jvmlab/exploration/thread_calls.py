@@ -190,6 +190,6 @@ def halt(watch: Watch, call: Call) -> Value:
 
 def processors(watch: Watch, call: Call) -> int:
     is_tuning = watch.me.thread.uninterruptible  # of a lock's spinning, or of a table's size
-    if not is_tuning or "java/util/concurrent/ForkJoinPool" in watch.vm.bootstrap.namespace:
+    if not is_tuning or watch.vm.has_started("java/util/concurrent/ForkJoinPool"):
         watch.vm.assumptions.add(Assumption.PROCESSORS)
     return PROCESSORS

@@ -100,6 +100,15 @@ class BuiltinLoader(Loader):
                 return derivation.define(self, name, found.data, found.place.name)
             return self._define_in_java(name)
 
+    def take_over(self, classes: dict[str, JavaClass]) -> None:
+        """Classes that the loader of this name defined in an earlier run of the JVM."""
+        self.namespace.update(classes)
+        self.defined += (cls for cls in classes.values() if not cls.is_primitive)
+        places = {(cls.package, cls.origin): cls.name for cls in self.defined if cls.origin}
+        for (package, _), name in places.items():
+            if package and (found := self.class_path.find(name + ".class")):
+                self.class_path_packages.admit(name, found.place)
+
     @contextmanager
     def _defining(self, name: str) -> Iterator[None]:
         thread = self._vm.thread

@@ -58,7 +58,7 @@ def launch(vm: Machine, name: str, arguments: Sequence[str]) -> int:
 
     failed = run_to_end(vm, run)
     vm.scheduler.await_others()
-    if any(each in vm.bootstrap.namespace for each in _SHUTDOWN_CLASSES):
+    if any(map(vm.has_started, _SHUTDOWN_CLASSES)):
         vm.call_static("java/lang/Shutdown", "shutdown()V")
     vm.scheduler.halt()
     return int(failed)

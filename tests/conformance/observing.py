@@ -8,9 +8,9 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -111,8 +111,9 @@ def on_model(jdk: Jdk, work: Path, own: set[str]) -> Observation:
     return on_engine(run_main, jdk, work, own)
 
 
-def on_engine(run_main: Callable[..., Trace], jdk: Jdk, work: Path, own: set[str]) -> Observation:
-    streams = {"out": bytearray(), "err": bytearray()}
+@contextmanager
+def launching(work: Path) -> Iterator[tuple[Launch, str, Sequence[str]]]:
+    """How to launch a copy of the case, with its main class and its arguments."""
     with _copy_of(work) as directory:
         options = parse(Command.RUN, command_of(work), Options())
         launch = Launch(
@@ -127,11 +128,16 @@ def on_engine(run_main: Callable[..., Trace], jdk: Jdk, work: Path, own: set[str
             directory=directory,
             limits=LIMITS,
             stdin=io.BytesIO(),
-            write=lambda stream, data: streams[stream].extend(data),
         )
-        trace = run_main(
-            jdk, launch, "".join(options.words) or options.main_in_module, options.args
-        )
+        yield launch, "".join(options.words) or options.main_in_module, options.args
+
+
+def on_engine(run_main: Callable[..., Trace], jdk: Jdk, work: Path, own: set[str]) -> Observation:
+    streams = {"out": bytearray(), "err": bytearray()}
+    with launching(work) as (launch, main_class, args):
+        directory = launch.directory
+        launch = replace(launch, write=lambda stream, data: streams[stream].extend(data))
+        trace = run_main(jdk, launch, main_class, args)
     outcome = trace.outcome
     if outcome.ending is Ending.INTERRUPTED:
         raise KeyboardInterrupt

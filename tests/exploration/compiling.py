@@ -28,3 +28,21 @@ def program(jdk, folder, package):
 
 def explore(program, budget=None, **options):
     return Search(program, budget or Budget.of(2_000), **options).run()
+
+
+def all_of(run):
+    """All that a search learns from a run, in a form that can be compared with another run's."""
+    vm = run.vm
+    steps = [
+        (step.thread, {(at.holder.number, at.part, writes) for at, writes in step.accesses()})
+        for step in vm.history.steps
+    ]
+    return {
+        "ending": (run.outcome, vm.uncaught),
+        "output": (run.stdout, run.stderr),
+        "schedule": (run.schedule, vm.scheduler.operations, vm.watch.work),
+        "steps": steps,
+        "objects": [(each.label, each.made_in) for each in vm.history.holders.values()],
+        "races": vm.watch.detector.sightings,
+        "limits of the verdict": (vm.gaps, vm.assumptions, vm.unrepeatable),
+    }

@@ -46,7 +46,8 @@ def _modifiers(access: int, *flags: int) -> str:
 def _module(module: Module) -> str:
     if module.name:
         return f"module {module.name}"
-    return f"unnamed module @0x{id(module) >> 4 & 0x7FFFFFFF:08x}"
+    made_up_hash = 0x1B6D3586 * (1 + (module.loader.id or 0)) % 0x7FFFFFFF
+    return f"unnamed module @0x{made_up_hash:08x}"
 
 
 def _across_modules(cls: JavaClass, referrer: JavaClass) -> str:

@@ -12,7 +12,6 @@ from jvmlab.model.runtime import Value
 from jvmlab.natives.archive.recording import result_of
 from jvmlab.natives.archive.shortcuts import is_usable
 from jvmlab.natives.lang import properties
-from jvmlab.trace.events import State
 
 _LOCALE, _STRING = "java/util/Locale", "Ljava/lang/String;"
 _LOCALE_PROPERTY = re.compile(r"user\.(script|variant|region|extensions|\w+\.format)")
@@ -23,23 +22,18 @@ class LocaleName(NamedTuple):
     country: str
 
 
-def _has_started(vm: Machine) -> bool:
-    cls = vm.bootstrap.namespace.get(_LOCALE)
-    return cls is not None and cls.state not in (State.LOADED, State.LINKED)
-
-
 def language(vm: Machine, *given: Value) -> str | None:
     """Of the locale, or else of the default one, which it does not start `Locale` for."""
     if given:
         return given[0] and text_of(given[0].baseLocale.language)
-    if _has_started(vm):
+    if vm.has_started(_LOCALE):
         return language(vm, vm.call_static(_LOCALE, f"getDefault()L{_LOCALE};"))
     return vm.service(properties.initial)["user.language"].lower()
 
 
 def default_name(vm: Machine) -> LocaleName | None:
     """Of the locale for formatting, without starting `Locale` for it."""
-    if not _has_started(vm):
+    if not vm.has_started(_LOCALE):
         known = vm.service(properties.initial)
         name = LocaleName(known["user.language"], known.get("user.country", ""))
         return None if _is_configured(vm) else name

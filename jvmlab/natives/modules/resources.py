@@ -112,8 +112,8 @@ def open_class_file(vm: Machine, this: Instance, name: Value) -> Value:
 
 
 def _sees_only_its_class_path(vm: Machine) -> bool:
-    url = vm.bootstrap.namespace.get("java/net/URL")
-    has_own_handlers = url is not None and vm.static(url.name, "factory").value is not None
+    url = "java/net/URL"
+    has_own_handlers = vm.has_started(url) and vm.static(url, "factory").value is not None
     has_others = vm.launch.boot_class_path or vm.boot_layer.own or vm.launch.layout == "jdk8"
     return not (has_own_handlers or has_others)
 

@@ -7,6 +7,7 @@ the security providers until a program asks for more.
 from __future__ import annotations
 
 import os
+from collections.abc import Callable
 from functools import partial
 
 from jvmlab.engine.bodies import BYTECODE, lazy_field, native, refuse, returns, shortcut
@@ -23,7 +24,16 @@ refuse("the system's key stores", "sun/security/", "apple/security/", "com/sun/s
 def _random_bytes(vm: Machine, count: int) -> bytes:
     vm.unrepeatable.add(Unrepeatable.RANDOMNESS)
     vm.spend(count >> 4)
-    return os.urandom(count)
+    return vm.service(_source)(count)
+
+
+def _source(vm: Machine) -> Callable[[int], bytes]:
+    """Where the time is fixed, so that a schedule can be run again, these bytes are too."""
+    if vm.epoch is None:
+        return os.urandom
+    import random
+
+    return random.Random(vm.epoch).randbytes
 
 
 @shortcut(f"{_RANDOM}.<init>()V")
