@@ -21,6 +21,14 @@ if TYPE_CHECKING:
 
 # A map or a queue asks these of its elements in the middle of one atomic operation.
 _QUESTIONS = {"hashCode", "equals", "compareTo", "compare", "toString", "getDelay", "newThread"}
+# Any other call that is given a Class is taken to link it, as reflection does.
+_WITHOUT_LINKING = {
+    *(
+        f"Class.get{what}"
+        for what in ("Name", "PackageName", "Superclass", "ClassLoader", "Module")
+    ),
+    *(f"Class.{name}" for name in ("toString", "isInstance", "isAssignableFrom", "cast")),
+}
 
 
 class Call(NamedTuple):
@@ -67,7 +75,7 @@ def quietly(watch: Watch, call: Call) -> Value:
         for argument in call.arguments:
             if isinstance(argument, ArrayInstance):  # a body in Python may read it
                 watch.elements(argument, writes=False)
-            elif _is_mirror(argument):  # reflection links it
+            elif _is_mirror(argument) and call.name not in _WITHOUT_LINKING:
                 watch.linked(argument._mirrored)
         watch.me.unshared.clear()
     return run_in(Mode.QUIET, watch, call)

@@ -36,6 +36,9 @@ _OF_ONE_RUN = (
     "polymorphic",
     "dynamic",
 )
+# Each `Condition.await` calls the first, and much of the JDK the second. Their initialisers are
+# slow, and no static method needs them until it uses a static field or makes an instance.
+_STARTED_LATE = {"java/util/concurrent/ForkJoinPool", "jdk/internal/reflect/Reflection"}
 
 
 class WatchedSite(Site):
@@ -62,6 +65,8 @@ class WatchedSite(Site):
 
     def _initialize(self, cls: JavaClass, trigger: Trigger, index: int) -> bool:
         watch = self.vm.watch
+        if trigger is Trigger.INVOKESTATIC and cls.name in _STARTED_LATE:
+            return True
         if cls.trusted or watch.is_beyond_doubt(cls):
             return super()._initialize(cls, trigger, index)
         if cls.state is State.INITIALIZED:
@@ -82,7 +87,7 @@ class WatchedSite(Site):
 
     def _attribute(self, index: int, instance: Value, access: str) -> str:
         attribute, watch = super()._attribute(index, instance, access), self.vm.watch
-        if watch.sees_accesses and watch.variable(instance._class, attribute):
+        if watch.sees_accesses and attribute in self.vm.variables[instance._class]:
             self.names[f"{access}{index}"] = False
             if watch.on:
                 watch.field(instance, attribute, access == "put")
@@ -129,6 +134,7 @@ class WatchedMachine(Machine):
         self.gaps: set[Gap] = set()
         self.assumptions = {Assumption.LIBRARY}
         self.asks_who_waits = self.asks_how_far = False
+        self.variables = variables.OfInstances()
         self.sites: list[WatchedSite] = []
         self.reused, self.may_reuse = Reuse.NONE, Reuse.ALL
         policy.begin(self.history)

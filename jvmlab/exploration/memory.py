@@ -60,7 +60,6 @@ class Watch:
         self._times_shown: Counter[tuple[Race, int]] = Counter()
         self._changed: dict[Location, Value] = {}  # by the JDK's current call, with the old values
         self._constants: set[Value] = set()  # the arrays inside Strings
-        self._variables: dict[tuple[JavaClass, str], Variable | None] = {}
         self._initialized_alone: set[JavaClass] = set()
 
     # Hooks in translated code.
@@ -79,7 +78,7 @@ class Watch:
     def field(self, instance: Value, attribute: str, writes: bool) -> None:
         if instance is None or not self.sees_accesses:
             return
-        if variable := self.variable(instance._class, attribute):
+        if variable := self.vm.variables[instance._class].get(attribute):
             self.access(instance, attribute, variable, writes)
         elif writes and self.me.mode is Mode.OPEN:
             self.me.observations.note_effect()
@@ -118,12 +117,6 @@ class Watch:
         return mark
 
     # Accesses.
-
-    def variable(self, cls: JavaClass, attribute: str) -> Variable | None:
-        key = cls, attribute
-        if key not in self._variables:
-            self._variables[key] = variables.of_attribute(cls, attribute)
-        return self._variables[key]
 
     def elements(self, array: Value, writes: bool, start: int = 0, count: int = 1 << 31) -> None:
         if self.on and self.sees_accesses and array is not None and array._class.component:
@@ -238,12 +231,15 @@ class Watch:
     def interrupt_flag(self) -> Location:
         return self.history.locate(self.vm.current_thread_object(), "interrupted")
 
-    def resumed(self) -> None:
-        """After a wait, which ends by taking an interrupt and by leaving the wait set."""
+    def resumed(self, may_end_alone: bool) -> None:
+        """After a wait, which ends by taking an interrupt and by leaving the wait set.
+
+        If only a notification can have woken the thread, it is out of that set whatever others do.
+        """
         thread = self.me.thread
         if thread.interruptible:
             self.touch(self.interrupt_flag(), may_write=True)
-        if lock := thread.waits_on:
+        if (lock := thread.waits_on) and (may_end_alone or self.interrupt_flag().value):
             self.depend(self.wait_set(lock), writes=thread in lock._monitor.waiting)
 
     # Monitors.

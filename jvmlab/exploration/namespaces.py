@@ -10,16 +10,19 @@ from jvmlab.model.loaders import Loader
 
 
 class Namespace(dict[str, JavaClass]):
-    """A miss counts as a write: the thread goes on to load the class, in place of any other."""
+    """The JVM looks with `get`. There a miss counts as a write: the thread goes on to load the
+    class, in place of any other. `findLoadedClass` looks with `in`, and only reads."""
 
     def __init__(self, history: History, loader: Loader) -> None:
         super().__init__(loader.namespace)
         self._history, self._loader = history, loader
 
+    def __contains__(self, name: object) -> bool:
+        self._history.read(self._locate(name))
+        return super().__contains__(name)
+
     def get(self, name: str, default: Any = None) -> Any:
-        if name in self:
-            self._history.read(self._locate(name))
-        else:
+        if name not in self:
             self._write(name)
         return super().get(name, default)
 
@@ -27,7 +30,7 @@ class Namespace(dict[str, JavaClass]):
         self._write(name)
         super().__setitem__(name, cls)
 
-    def _locate(self, name: str) -> Location:
+    def _locate(self, name: object) -> Location:
         return self._history.locate(self._loader, f"class {name}", self._loader.type)
 
     def _write(self, name: str) -> None:

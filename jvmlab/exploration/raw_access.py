@@ -143,7 +143,7 @@ def _variable(watch: Watch, owner: Value, part: Part) -> Variable | None:
         return variables.of_field(owner)
     if isinstance(owner, ArrayInstance):
         return None if watch.is_constant(owner) else variables.of_elements(owner._class.name)
-    return watch.variable(owner._class, str(part))
+    return watch.vm.variables[owner._class].get(str(part))
 
 
 def _access(

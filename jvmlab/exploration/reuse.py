@@ -8,13 +8,14 @@ program cannot tell, unless it takes part in loading, or asks what has been load
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
+from jvmlab.classfile.structure import Access
 from jvmlab.jdk.launch import Launch
 from jvmlab.loaders.builtin import BuiltinLoader
-from jvmlab.model.classes import ClassMember, JavaClass
+from jvmlab.model.classes import NO_FILE, Field, JavaClass, Method
+from jvmlab.model.loaders import Loader
 from jvmlab.trace.events import State
 from jvmlab.trace.reasons import Unrepeatable
 
@@ -50,6 +51,8 @@ _OF_A_CLASS = frozenset(
         *("state", "resolved", "fields", "methods", "instance_type", "stubs"),
     )
 )
+# The entries of a constant pool that stay. The others are errors, call sites and Java objects.
+_LINKED = frozenset((JavaClass, Field, Method))
 
 
 def allowed_by_launch(launch: Launch) -> Reuse:
@@ -74,64 +77,59 @@ class Remains:
 
     def __init__(self, vm: WatchedMachine, reuse: Reuse) -> None:
         self._reuse = reuse
-        self._namespaces = [
-            {
-                name: cls
-                for name, cls in loader.namespace.items()
-                if self._stays(cls) and cls.loader is loader
-            }
+        self._classes = [
+            {name: cls for name, cls in loader.namespace.items() if self._stays(cls, loader)}
             for loader in _built_in(vm)
         ]
-        self._sites = [site for site in vm.sites if self._stays(site.referrer)]
+        staying = {cls for classes in self._classes for cls in classes.values()}
+        self._sites = [site for site in vm.sites if site.referrer in staying]
+        self._variables = {cls: each for cls, each in vm.variables.items() if cls in staying}
         self._types, self._plain_constructors = vm.types, vm.plain_constructors
         self._stacks, self._symbols = vm.stacks, vm.symbols
         self._garbage = vm.heap.size_at_rest()
 
-    def _stays(self, cls: JavaClass) -> bool:
-        if cls.library:  # and not generated
-            return cls.is_primitive or (cls.trusted and cls.origin is None and not cls.hidden)
+    def _stays(self, cls: JavaClass, loader: Loader) -> bool:
+        """A class that was generated has no place in the JDK's image or on the class path."""
+        if cls.loader is not loader:
+            return False
+        if cls.library:
+            return cls.file is NO_FILE or (cls.trusted and cls.origin is None)
         return self._reuse is Reuse.ALL
 
     def give_back(self, vm: WatchedMachine) -> None:
+        for loader, classes in zip(_built_in(vm), self._classes, strict=True):
+            for cls in classes.values():
+                _reset(cls, loader)
+            loader.take_over(classes)
+        for site in self._sites:
+            site.forget()
+        vm.sites = self._sites
+        vm.variables.update(self._variables)
         vm.types, vm.plain_constructors = self._types, self._plain_constructors
         vm.stacks.take_over(self._stacks)
         vm.heap.left_over = self._garbage
         if self._reuse is Reuse.ALL:
             vm.symbols = self._symbols
-        for loader, namespace in zip(_built_in(vm), self._namespaces, strict=True):
-            for element in namespace.values():
-                for cls in _with_arrays(element):
-                    cls.loader = loader
-                    _reset(cls)
-            loader.take_over(namespace)
-        vm.sites = self._sites
-        for site in vm.sites:
-            site.forget()
 
 
 def _built_in(vm: WatchedMachine) -> list[BuiltinLoader]:
     return [loader for loader in vm.loaders if isinstance(loader, BuiltinLoader)]
 
 
-def _with_arrays(cls: JavaClass | None) -> Iterator[JavaClass]:
-    while cls:
-        yield cls
-        cls = cls.array_class
-
-
-def _reset(cls: JavaClass) -> None:
-    """To the state in which linking left it."""
+def _reset(cls: JavaClass, loader: Loader) -> None:
+    """Puts a class, and its array classes, back as they were before they were initialised."""
     for name in vars(cls).keys() - _OF_A_CLASS:
         delattr(cls, name)
-    if cls.state is not State.LOADED and not (cls.component or cls.is_primitive):
+    cls.loader = loader
+    if cls.state is not State.LOADED and cls.file is not NO_FILE:
         cls.state = State.LINKED
     for field in cls.fields.values():
-        vars(field).pop("value", None)
-        field.writes = 0
-    cls.resolved = {
-        index: found
-        for index, found in cls.resolved.items()
-        if isinstance(found, JavaClass | ClassMember)
-    }
+        if field.access & Access.STATIC:
+            vars(field).pop("value", None)
+            field.writes = 0
+    if not _LINKED.issuperset(map(type, cls.resolved.values())):
+        cls.resolved = {key: each for key, each in cls.resolved.items() if type(each) in _LINKED}
     if cls.instance_type:
         cls.instance_type._stock.reset()
+    if cls.array_class:
+        _reset(cls.array_class, loader)

@@ -23,7 +23,7 @@ from jvmlab.trace.record import Ending, Outcome
 
 # Work is counted in units of about a microsecond on a laptop.
 STEPS_A_UNIT = 25
-_A_RUN, _A_CLASS, _A_STEP, AN_ACCESS = 1_000, 120, 60, 5
+_A_RUN, _A_CLASS, _A_NEW_CLASS, _A_STEP, AN_ACCESS = 500, 35, 120, 40, 5
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Attempt(NamedTuple):
         return (
             _A_RUN
             + vm.steps // STEPS_A_UNIT
-            + _A_CLASS * len(vm.bootstrap.namespace)
+            + (_A_CLASS if vm.reused else _A_NEW_CLASS) * len(vm.bootstrap.namespace)
             + _A_STEP * len(vm.history.steps)
             + AN_ACCESS * vm.watch.work
         )

@@ -32,7 +32,7 @@ class Budget(NamedTuple):
     @classmethod
     def of(cls, schedules: int | None) -> Budget:
         most = schedules or float("inf")
-        return cls(most, most * _WORK_A_SCHEDULE, most * _WORK_A_SCHEDULE / 100)
+        return cls(most, most * _WORK_A_SCHEDULE, most * _WORK_A_SCHEDULE / 200)
 
 
 SHORT = Budget(100, 330_000, 0)  # after an ordinary run
@@ -102,7 +102,7 @@ class Search:
         """Most small programs are done before that, and so do not pay for it."""
         if self._has_tried_at_random or self._findings.witnesses or self._rules.orders_output:
             return False
-        return self._schedules >= 100 or self._work > self._budget.work / 3
+        return self._schedules >= 200 or self._work > self._budget.work / 3
 
     def _at_random(self) -> bool:
         """Whether the rules have changed."""

@@ -78,14 +78,15 @@ def _of_field(
     )
 
 
-def of_attribute(cls: JavaClass, attribute: str) -> Variable | None:
-    """The instance field that an object of the class keeps under this attribute."""
-    for owner in cls.lineage():
-        for key, member in owner.file.fields.items():
-            field = owner.field(*key)
-            if field and not member.access & Access.STATIC and attribute_of(field) == attribute:
-                return of_field(field)
-    return None
+class OfInstances(dict[JavaClass, dict[str, Variable]]):
+    """For each class, the fields of its objects whose accesses can matter, by their attributes."""
+
+    def __missing__(self, cls: JavaClass) -> dict[str, Variable]:
+        found = self[cls] = dict(self[cls.superclass]) if cls.superclass else {}
+        for field in cls.declared_fields():
+            if not field.is_static and (variable := of_field(field)):
+                found[attribute_of(field)] = variable
+        return found
 
 
 @lru_cache(maxsize=256)

@@ -23,7 +23,7 @@ from jvmlab.loaders.module_contents import ModuleContents
 from jvmlab.loaders.packages import ClassPathPackages
 from jvmlab.loaders.stack_traces import add_loader_frames
 from jvmlab.model import derivation
-from jvmlab.model.classes import JavaClass
+from jvmlab.model.classes import NO_FILE, JavaClass
 from jvmlab.model.loaders import Loader
 from jvmlab.model.modules import BootModule, Module
 from jvmlab.model.runtime import Thrown, Value
@@ -103,7 +103,7 @@ class BuiltinLoader(Loader):
     def take_over(self, classes: dict[str, JavaClass]) -> None:
         """Classes that the loader of this name defined in an earlier run of the JVM."""
         self.namespace.update(classes)
-        self.defined += (cls for cls in classes.values() if not cls.is_primitive)
+        self.defined += [cls for cls in classes.values() if cls.file is not NO_FILE]
         places = {(cls.package, cls.origin): cls.name for cls in self.defined if cls.origin}
         for (package, _), name in places.items():
             if package and (found := self.class_path.find(name + ".class")):

@@ -70,7 +70,10 @@ def is_parallel(vm: Machine, mirror: Instance) -> int:
 
 @native(f"{_LOADER}.findLoadedClass0")
 def find_loaded_class(vm: Machine, this: Value, name: Value) -> Value:
-    return name and vm.mirror(loader_of(vm, this).namespace.get(internal_name(text_of(name))))
+    if name is None:
+        return None
+    namespace, wanted = loader_of(vm, this).namespace, internal_name(text_of(name))
+    return vm.mirror(namespace[wanted]) if wanted in namespace else None
 
 
 def _define(
