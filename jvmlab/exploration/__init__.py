@@ -1,4 +1,4 @@
-"""The search of a program's schedules. Each schedule is a run of its own, in a fresh JVM.
+"""The search of a program's schedules. Each schedule is a run of its own, from the start of `main`.
 
 One run, in the order of reading:
 
@@ -15,7 +15,8 @@ The treatments are in `calls`, `thread_calls`, `raw_access`, `concurrency`, `gua
 
 Many runs:
 
-    runs         one silent run
+    runs         silent runs
+    reuse        what one run leaves to the next
     policies     ways to choose the next thread: at random, or as a schedule says
     order        which steps of a run could have come the other way round
     reduction    the depth-first search, which leaves out orders that cannot matter

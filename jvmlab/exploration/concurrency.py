@@ -27,7 +27,8 @@ _SIMPLE = re.compile(
     | put | putIfAbsent | getOrDefault | containsKey | remove | replace | merge
     | compute(IfAbsent|IfPresent)? | add | offer | poll | peek | take
     | execute | submit | run | shutdown | awaitTermination | join | complete
-    | (then(Apply|Accept|Run|Combine|Compose|AcceptBoth) | whenComplete | handle | exceptionally)(Async)?
+    | then(Apply|Accept|AcceptBoth|Run|Combine|Compose)(Async)?
+    | (whenComplete|handle|exceptionally)(Async)?
     """,
     re.VERBOSE,
 )

@@ -231,7 +231,7 @@ class Watch:
     def interrupt_flag(self) -> Location:
         return self.history.locate(self.vm.current_thread_object(), "interrupted")
 
-    def resumed(self, may_end_alone: bool) -> None:
+    def resumed(self) -> None:
         """After a wait, which ends by taking an interrupt and by leaving the wait set.
 
         If only a notification can have woken the thread, it is out of that set whatever others do.
@@ -239,8 +239,10 @@ class Watch:
         thread = self.me.thread
         if thread.interruptible:
             self.touch(self.interrupt_flag(), may_write=True)
-        if (lock := thread.waits_on) and (may_end_alone or self.interrupt_flag().value):
-            self.depend(self.wait_set(lock), writes=thread in lock._monitor.waiting)
+        if lock := thread.waits_on:
+            leaves = thread in lock._monitor.waiting
+            if leaves or self.interrupt_flag().value:
+                self.depend(self.wait_set(lock), writes=leaves)
 
     # Monitors.
 

@@ -347,7 +347,7 @@ class SteppingScheduler(Scheduler):
         if is_over and nanos is not None:
             me.clock.nanos += nanos
             self.delays.append(Pause(start, nanos))
-        watch.resumed(may_end_alone=nanos is not None or self.rules.spurious_wakeups)
+        watch.resumed()
 
     def longest_timeout_slept_through(self) -> int:
         """The longest timeout that sleeps in other threads could outlast, or 0."""
