@@ -7,6 +7,7 @@ another thread may take over at each volatile access and each simple call.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from jvmlab.exploration import guards
@@ -20,16 +21,18 @@ if TYPE_CHECKING:
 
 _SIMPLE = re.compile(
     r"""
+      StampedLock\.((read|write)Lock|unlock(Read|Write)) | .*\.(
       get | set | compareAnd(Set|Exchange) | getAnd(Set|Add|Increment|Decrement)
     | (add|increment|decrement)AndGet | increment | decrement
     | lock | lockInterruptibly | tryLock | unlock | await(Nanos|Uninterruptibly)? | signal(All)?
     | countDown | acquire(Uninterruptibly)? | tryAcquire | release
-    | put | putIfAbsent | getOrDefault | containsKey | remove | replace | merge
-    | compute(IfAbsent|IfPresent)? | add | offer | poll | peek | take
+    | exchange | arrive\w* | awaitAdvance\w* | register
+    | putIfAbsent | getOrDefault | containsKey | replace | merge | compute(IfAbsent|IfPresent)?
+    | (add|offer|put|peek|poll|take|remove)(First|Last)? | push | pop | transfer
     | execute | submit | run | shutdown | awaitTermination | join | complete
-    | then(Apply|Accept|AcceptBoth|Run|Combine|Compose)(Async)?
-    | (whenComplete|handle|exceptionally)(Async)?
-    """,
+    | (then(Apply|Accept|AcceptBoth|Run|Combine|Compose) | whenComplete | handle | exceptionally)
+      (Async)?
+    )""",
     re.VERBOSE,
 )
 # These can tell whether a thread really waits in a queue, and how far a pool's thread has come.
@@ -50,7 +53,7 @@ def call(watch: Watch, call: Call) -> Value:
         watch.vm.asks_who_waits = True
     if method.owner.name.endswith("PoolExecutor") and _ASKS_HOW_FAR.fullmatch(method.name):
         watch.vm.asks_how_far = True
-    if method.is_static or not _SIMPLE.fullmatch(method.name):
+    if method.is_static or not _is_simple(call.name):
         return run_in(Mode.STEPWISE, watch, call)
     watch.vm.assumptions.add(Assumption.ATOMIC_CALLS)
     if watch.on:
@@ -58,6 +61,11 @@ def call(watch: Watch, call: Call) -> Value:
     if call.name in ("ReentrantLock.lock", "ReentrantLock.unlock"):
         return _lock_or_unlock(watch, call)
     return run_in(Mode.ATOMIC, watch, call)
+
+
+@lru_cache(maxsize=1024)
+def _is_simple(name: str) -> bool:
+    return bool(_SIMPLE.fullmatch(name))
 
 
 def _is_programs(watch: Watch, call: Call) -> bool:

@@ -105,7 +105,6 @@ class History:
         self.unfinished: list[Step] = []  # the guarded ones that threads were left waiting to take
         self.output = self.locate(self, "output", "JVM")
         self.thread_numbers = self.locate(self, "thread numbers", "JVM")
-        self.loaded: set[Location] = set()  # the names that the program's loaders were asked for
 
     def begin(self, step: Step) -> None:
         self.step = step

@@ -288,13 +288,9 @@ class Watch:
             me.observations.note_unlocked(lock)
 
     def linked(self, cls: JavaClass) -> None:
-        """A class is linked and resolved once for all threads, and that may call its loader.
-
-        So what this thread does from now on may depend on any loading that another has done.
-        """
-        if not (cls.loader.built_in or cls.loader.belongs_to_jdk or self.me.uses_own_loaders):
-            self.me.uses_own_loaders = True
-            self.history.step.reads |= self.history.loaded
+        """From now on, the thread's steps depend on the loading that `loading_behind` gives."""
+        if not (cls.loader.built_in or cls.loader.belongs_to_jdk):
+            self.me.loaders.add(cls.loader)
 
     # Initialisation, which orders an initialiser before every use of its class (JLS 12.4.2).
 

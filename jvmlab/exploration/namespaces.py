@@ -16,6 +16,8 @@ class Namespace(dict[str, JavaClass]):
     def __init__(self, history: History, loader: Loader) -> None:
         super().__init__(loader.namespace)
         self._history, self._loader = history, loader
+        self.written: set[Location] = set()
+        self.reaches = {loader}  # the loaders that defined its classes, and their supertypes
 
     def __contains__(self, name: object) -> bool:
         self._history.read(self._locate(name))
@@ -28,6 +30,7 @@ class Namespace(dict[str, JavaClass]):
 
     def __setitem__(self, name: str, cls: JavaClass) -> None:
         self._write(name)
+        self.reaches.update(each.loader for each in cls.supers)
         super().__setitem__(name, cls)
 
     def _locate(self, name: object) -> Location:
@@ -35,4 +38,20 @@ class Namespace(dict[str, JavaClass]):
 
     def _write(self, name: str) -> None:
         self._history.write(location := self._locate(name))
-        self._history.loaded.add(location)
+        self.written.add(location)
+
+
+def loading_behind(loaders: set[Loader]) -> set[Location]:
+    """All the loading so far on which a use of these loaders' classes may depend.
+
+    A class is linked and resolved once for all threads. The thread that does so asks the class's
+    loader, and later threads only find the outcome.
+    """
+    found: set[Location] = set()
+    seen: set[Loader] = set()
+    while loaders:
+        seen |= loaders
+        spaces = [each.namespace for each in loaders if isinstance(each.namespace, Namespace)]
+        found.update(*(each.written for each in spaces))
+        loaders = {loader for each in spaces for loader in each.reaches} - seen
+    return found

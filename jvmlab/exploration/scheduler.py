@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from jvmlab.engine.stops import Stop
 from jvmlab.engine.threads import JavaThread, Scheduler, Status
 from jvmlab.exploration.history import Clause, Location, Mode, Step
+from jvmlab.exploration.namespaces import loading_behind
 from jvmlab.exploration.policies import Offer, Policy
 from jvmlab.exploration.races import Clock
 from jvmlab.exploration.spinning import Observations
 from jvmlab.model.classes import JavaClass
+from jvmlab.model.loaders import Loader
 from jvmlab.model.runtime import Value
 from jvmlab.trace.exploration import Assumption, Gap, Obstacle
 from jvmlab.trace.schedules import Position, Switch
@@ -80,7 +82,7 @@ class Runner:
         self.initialized: set[JavaClass] = set()  # those that it has seen to be so
         self.observations = Observations()
         self.unshared: set[Value] = set()  # made since it last wrote where others could look
-        self.uses_own_loaders = False  # it has used a class of a loader that the program wrote
+        self.loaders: set[Loader] = set()  # the program's own, of the classes that it has used
         self.is_between_tasks = False  # of a pool
         self.hashes = 0  # how many identity hashes it has handed out
 
@@ -165,7 +167,7 @@ class SteppingScheduler(Scheduler):
         return chosen.thread
 
     def _decide(self) -> Runner:
-        self.vm.watch.settle()
+        self._end_step()
         self.check_length()
         me, position = self.me, Position(self.operations, self.accesses)
         waiting = {each.id: each.pending for each in self.runners if each.pending}
@@ -184,11 +186,14 @@ class SteppingScheduler(Scheduler):
         if self._may_go_unready(chosen.id, operation):
             step.clauses = None
         self.history.begin(step)
-        if chosen.uses_own_loaders:
-            step.reads |= self.history.loaded
         self.me = self.vm.watch.me = chosen
         self.split_at = self.policy.next_split(position)
         return chosen
+
+    def _end_step(self) -> None:
+        self.vm.watch.settle()
+        if self.me.loaders:
+            self.history.step.reads |= loading_behind(self.me.loaders)
 
     def check_length(self) -> None:
         """A search gives up a long run. A replay goes on, and past its schedule watches less."""
@@ -249,6 +254,7 @@ class SteppingScheduler(Scheduler):
             self._finish()
 
     def _finish(self) -> None:
+        self.history.step.reads |= loading_behind(self.me.loaders)
         self.vm.watch.on = self.vm.watch.sees_accesses = False
         self.history.unfinished = [
             Step(each.id, each.pending.guard)

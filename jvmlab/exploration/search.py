@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import isqrt
 from typing import NamedTuple
 
 from jvmlab.engine import heap, session
@@ -54,7 +55,7 @@ class Search:
         self._runs, self._findings = runs.Runs(program), Findings()
         self._schedules = self._work = 0
         self._most_work = budget.work
-        self._has_tried_at_random = False
+        self._random_runs = 0
 
     def run(self, progress: Callable[[int], object] = lambda schedules: None) -> Exploration:
         findings, self._progress = self._findings, progress
@@ -94,24 +95,25 @@ class Search:
                 policy = DepthFirst()
             elif not policy.advance(run.vm.scheduler.cut_off):
                 return True
-            if self._is_time_for_luck() and self._at_random():
+            if self._at_random():
                 policy = DepthFirst()
         return False
 
-    def _is_time_for_luck(self) -> bool:
-        """Most small programs are done before that, and so do not pay for it."""
-        if self._has_tried_at_random or self._findings.witnesses or self._rules.orders_output:
-            return False
-        return self._schedules >= 200 or self._work > self._budget.work / 3
-
     def _at_random(self) -> bool:
-        """Whether the rules have changed."""
-        self._has_tried_at_random, learnt = True, False
-        for seed in range(_RANDOM_RUNS):
-            if self._is_spent() or self._findings.witnesses:
-                break
-            learnt |= self._learn(self._try(AtRandom(seed)))
+        """Takes the random runs that are due. Returns whether the rules have changed."""
+        learnt = False
+        while self._random_runs < self._random_runs_due() and not self._is_spent():
+            learnt |= self._learn(self._try(AtRandom(self._random_runs)))
+            self._random_runs += 1
         return learnt
+
+    def _random_runs_due(self) -> int:
+        """They are a small share of the runs, and a search that is soon done has none."""
+        if self._findings.witnesses or self._rules.orders_output:
+            return 0
+        if self._work > self._budget.work / 3:
+            return _RANDOM_RUNS
+        return min(_RANDOM_RUNS, isqrt(self._schedules) - 2)
 
     def _try(self, policy: Policy) -> Attempt:
         run = self._attempt(policy, self._rules)

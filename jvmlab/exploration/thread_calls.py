@@ -5,7 +5,7 @@ from __future__ import annotations
 from operator import not_
 from typing import TYPE_CHECKING
 
-from jvmlab.engine import monitors
+from jvmlab.engine import frames, monitors
 from jvmlab.exploration.calls import Call, point, quietly, run_in
 from jvmlab.exploration.history import Clause, Mode
 from jvmlab.exploration.scheduler import YIELDING, Operation
@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from jvmlab.exploration.memory import Watch
 
 PROCESSORS = 2  # the same on every machine, as a verdict must be
+# With more than one processor, these read a variable hundreds of times before they wait for it.
+_SPINNERS = ("java/util/concurrent/Exchanger", "java/util/concurrent/Phaser")
 
 
 def _take_number(watch: Watch) -> None:
@@ -189,6 +191,9 @@ def halt(watch: Watch, call: Call) -> Value:
 
 
 def processors(watch: Watch, call: Call) -> int:
+    caller = frames.method_at(watch.vm, 0)
+    if caller and caller.owner.name in _SPINNERS:
+        return 1
     is_tuning = watch.me.thread.uninterruptible  # of a lock's spinning, or of a table's size
     if not is_tuning or watch.vm.has_started("java/util/concurrent/ForkJoinPool"):
         watch.vm.assumptions.add(Assumption.PROCESSORS)
