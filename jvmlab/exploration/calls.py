@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from jvmlab.engine.dispatch import Function, spreader
 from jvmlab.engine.values import ArrayInstance, Instance
 from jvmlab.exploration.history import Mode
-from jvmlab.exploration.namespaces import Namespace
+from jvmlab.exploration.namespaces import Namespace, WatchedConstraints
 from jvmlab.exploration.races import simple_name
 from jvmlab.exploration.scheduler import PLAIN, Operation
 from jvmlab.model.classes import Method
@@ -140,6 +140,7 @@ def make_loader(watch: Watch, call: Call) -> None:
     loader = call.arguments[0]._loader
     if _is_programs(loader) and not isinstance(loader.namespace, Namespace):
         loader.namespace = Namespace(watch.history, loader)
+        watch.vm.constraints = WatchedConstraints(watch.history, watch.vm.constraints)
 
 
 def _is_programs(loader: Loader | None) -> bool:

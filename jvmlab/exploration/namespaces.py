@@ -1,4 +1,4 @@
-"""The namespace of a loader that the program wrote, with a location for each name."""
+"""The namespaces and constraints of loaders that the program wrote: a location for each name."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ from typing import Any
 
 from jvmlab.exploration.history import History, Location
 from jvmlab.model.classes import JavaClass
+from jvmlab.model.constraints import Constraints
 from jvmlab.model.loaders import Loader
 
 
@@ -39,6 +40,25 @@ class Namespace(dict[str, JavaClass]):
     def _write(self, name: str) -> None:
         self._history.write(location := self._locate(name))
         self.written.add(location)
+
+
+class WatchedConstraints(Constraints):
+    """Of two steps that together break a constraint, only the later one gets the LinkageError."""
+
+    def __init__(self, history: History, so_far: Constraints) -> None:
+        self._history, self._agreements = history, so_far._agreements
+
+    def check_record(self, loader: Loader, cls: JavaClass) -> None:
+        is_constrained = (cls.name, loader) in self._agreements
+        (self._history.write if is_constrained else self._history.read)(self._locate(cls.name))
+        super().check_record(loader, cls)
+
+    def _join(self, name: str, one: Loader, other: Loader) -> bool:
+        self._history.write(self._locate(name))
+        return super()._join(name, one, other)
+
+    def _locate(self, name: str) -> Location:
+        return self._history.locate(self._history, f"constraint on {name}")
 
 
 def loading_behind(loaders: set[Loader]) -> set[Location]:
