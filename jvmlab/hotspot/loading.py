@@ -216,19 +216,22 @@ class Loading:
         """It comes before or after the note of the attempt, by the order of the agents."""
         self._transformations[self._journal.thread.id, loader, name].append(change)
 
-    def on_hidden(self, text: str) -> None:
-        self._journal.thread.attempts[-1].hidden_at = self._journal.stack(text)
+    def on_hidden(self, text: str, module: str) -> None:
+        attempt = self._journal.thread.attempts[-1]
+        attempt.hidden_at, attempt.module = self._journal.stack(text), module or None
 
     def on_parsed(self, name: str, source: str, address: str) -> None:
         attempts = self._journal.thread.attempts
         if attempts and (last := attempts[-1]).hidden_at and name.startswith(last.name):
             attempts.pop()  # only the log tells a hidden class's full name
             last.name, last.address, last.origin = name, address, None
-            self._load(last, None, last.hidden_at)
+            self._load(last, last.module, last.hidden_at)
             return
         attempt = next((each for each in reversed(attempts) if each.name == name), None)
         if attempt:
             attempt.address = address
+            if source == "__JVM_LookupDefineClass__":  # its code source is only that of its host
+                attempt.origin = None
         if source in self._boot_path and (attempt is None or attempt.loader == BOOTSTRAP):
             # That loader is not written in Java, so nothing else tells of its definitions.
             if attempt:

@@ -14,6 +14,7 @@ from jvmlab import views
 from jvmlab.common import progress
 from jvmlab.common.errors import JvmlabError
 from jvmlab.jdk.keyboard import Keyboard
+from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import about_java_home, find_jdk
 from jvmlab.running import execution, exploring, handover
 from jvmlab.running.arguments import OptionError
@@ -201,17 +202,7 @@ def launch(
         return answer
 
     entries = class_path_of(options)
-    properties = (("notebook.dir", str(workspace.notebook_dir)), *options.properties)
-    options = options._replace(
-        properties=properties, agents=tuple(map(_with_full_path, options.agents))
-    )
-    class_path = search_order(workspace, entries, own)
-    boot = _boot_class_path(options)
-    sources = workspace.catalogue.texts(class_path)
-    sources |= {without_module(entry.name): entry.origin.text for entry in own}
-    given = module_path_of(options)
-    main_class, options, modules = with_modules(workspace, main_class, options, given, own)
-    how = execution.launch_for(options, class_path, boot, workspace.root, write, sources, modules)
+    main_class, options, how = _launch_of(main_class, options, entries, own, write)
     files = notices.files_in(workspace)
     comparison = found = None
     if options.explore:
@@ -239,9 +230,7 @@ def launch(
             with start.rewound():
                 comparison = execution.check(jdk, how, main_class, options, trace)
     stdout, stderr = (data.decode("utf-8", "replace") for data in printed.values())
-    # A class that could not be defined is not in the trace, so the main class is looked up.
-    mains = (workspace.catalogue.at(place).get(main_class) for place in class_path)
-    used = [*loaded, next(filter(None, mains), None)]
+    used = [*loaded, _entry_of(main_class, how.class_path)]
     stale = notices.StaleClasses(workspace, built.dependencies if built else None).among(used)
     if stale and built and trace.outcome.ending is not Ending.INTERRUPTED:
         refuse_stale_run(workspace, used)
@@ -266,6 +255,35 @@ def launch(
         notes = (*notes, report(found))
         failure = failure or next(map(headline, found.faults), None)
     return Run(trace, stdout, stderr, failure, notes, comparison, found)
+
+
+def _launch_of(
+    main_class: str,
+    options: Options,
+    entries: Sequence[Path],
+    own: Sequence[Entry],
+    write: Callable[[str, bytes], None],
+) -> tuple[str, Options, Launch]:
+    """With the notebook's paths, modules and sources, which may change the first two."""
+    workspace = current()
+    properties = (("notebook.dir", str(workspace.notebook_dir)), *options.properties)
+    options = options._replace(
+        properties=properties, agents=tuple(map(_with_full_path, options.agents))
+    )
+    class_path = search_order(workspace, entries, own)
+    boot = _boot_class_path(options)
+    sources = workspace.catalogue.texts(class_path)
+    sources |= {without_module(entry.name): entry.origin.text for entry in own}
+    given = module_path_of(options)
+    main_class, options, modules = with_modules(workspace, main_class, options, given, own)
+    how = execution.launch_for(options, class_path, boot, workspace.root, write, sources, modules)
+    return main_class, options, how
+
+
+def _entry_of(main_class: str, class_path: Sequence[Path]) -> Entry | None:
+    """It is looked up, since a class that could not be defined is not in the trace."""
+    found = (current().catalogue.at(place).get(main_class) for place in class_path)
+    return next(filter(None, found), None)
 
 
 def _once(note: str | None) -> list[str]:

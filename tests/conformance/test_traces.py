@@ -29,6 +29,7 @@ SAMPLE = {
     "loaders/unloading",
     "modules/missing-module",
     "modules/module-reads-class-path",
+    "modules/own-contents",
     "threads/executor-futures",
 }
 EVERYTHING = bool(os.environ.get("JVMLAB_ALL_CASES"))

@@ -27,7 +27,7 @@ final class HiddenClasses {
         if (pending.definition == null) {
             return bytes;
         }
-        Notes.add("hidden", Stack.whole(0));
+        Notes.add("hidden", Stack.whole(0), host.getModule().getName());
         activity.hidden = pending;
         activity.wanted = new Activity.Wanted(pending.prefix, Loaders.id(loader));
         try {
