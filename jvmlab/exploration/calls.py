@@ -86,6 +86,12 @@ def unseen(watch: Watch, call: Call) -> Value:
     return call.proceed()
 
 
+def change_properties(watch: Watch, call: Call) -> Value:
+    if not watch.me.thread.uninterruptible:
+        watch.vm.stop_postponing()
+    return unseen(watch, call)
+
+
 def call_back(watch: Watch, call: Call) -> Value:
     """The JDK calls the program. What it does afterwards is a new step."""
     outer, steps = watch.me.mode, len(watch.history.steps)

@@ -44,6 +44,8 @@ def call(watch: Watch, call: Call) -> Value:
     me, method = watch.me, call.method
     if me.thread.uninterruptible or (me.mode is Mode.QUIET and not _is_programs(watch, call)):
         return call.proceed()
+    if method.name == "tryPushStack" and not call.arguments[1]._class.name.endswith("$Signaller"):
+        watch.vm.has_stages = True
     if me.mode is Mode.ATOMIC:
         if method.name in ("take", "poll") and me.is_between_tasks:
             me.is_between_tasks = False

@@ -53,6 +53,8 @@ class Findings:
         self.order_of_output_varies = False
 
     def add(self, run: Attempt) -> None:
+        if run.is_void:
+            return
         vm, outcome = run.vm, run.outcome
         self.threads = max(self.threads, len(vm.scheduler.runners))
         self.gaps |= vm.gaps | _gaps_of(run)

@@ -98,7 +98,8 @@ _TREATMENTS: dict[str, Treatment | None] = {
     r"java/lang/Throwable\.printStackTrace": calls.print_quietly,
     r"sun/net/NetworkClient\.doConnect": calls.connect,
     # These change, or ask for, what the quiet code below takes for granted.
-    r"java/lang/System\.(set(Property|Properties|In|Out|Err)|clearProperty|getProperties)"
+    r"java/lang/System\.((set|clear)Property|[gs]etProperties)": calls.change_properties,
+    r"java/lang/System\.set(In|Out|Err)"
     r"|java/util/(Locale|TimeZone)\.setDefault|java/net/URLClassLoader\.(addURL|close)"
     r"|java/lang/ThreadGroup\.(activeCount|activeGroupCount|enumerate|interrupt|list)"
     r"|java/lang/ClassLoader\.(definePackage|getDefinedPackages?|getPackages?)"

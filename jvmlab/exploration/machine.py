@@ -25,17 +25,7 @@ from jvmlab.trace.events import State, Trigger
 from jvmlab.trace.exploration import Assumption, Gap, Obstacle
 
 _EPOCH = 1_767_225_600 * 10**9  # 1 January 2026, since every run of a schedule must be the same
-_OF_ONE_RUN = (
-    "constant",
-    "static",
-    "target",
-    "call",
-    "new",
-    "get",
-    "put",
-    "polymorphic",
-    "dynamic",
-)
+_FROM_LINKING = ("type", "special", "virtual", "plain")  # of the answers that a `Site` keeps
 # Each `Condition.await` calls the first, and much of the JDK the second. Their initialisers are
 # slow, and no static method needs them until it uses a static field or makes an instance.
 _STARTED_LATE = {"java/util/concurrent/ForkJoinPool", "jdk/internal/reflect/Reflection"}
@@ -44,7 +34,7 @@ _STARTED_LATE = {"java/util/concurrent/ForkJoinPool", "jdk/internal/reflect/Refl
 class WatchedSite(Site):
     """It keeps no answer that would let an instruction act unseen the next time."""
 
-    __slots__ = ("_unlinked",)
+    __slots__ = ("_at_first",)
     vm: WatchedMachine
 
     def __init__(
@@ -52,20 +42,20 @@ class WatchedSite(Site):
     ) -> None:
         super().__init__(vm, method, translation, names)
         names.update(watch=vm.watch, enter=_enter, leave=_leave)
-        self._unlinked: dict[str, Any] | None = None
+        self._at_first: dict[str, Any] | None = None
         vm.sites.append(self)
 
     def forget(self) -> None:
         """For the next run. An answer stays only if linking alone gave it."""
-        if self._unlinked is None:
+        if self._at_first is None:
             names = self.translation.names
-            self._unlinked = {name: None for name in names if name.startswith(_OF_ONE_RUN)}
-            self._unlinked |= {name + "_class": None for name in names if name.startswith("new")}
-        self.names.update(self._unlinked, watch=self.vm.watch)
+            self._at_first = {n: names[n] for n in names if not n.startswith(_FROM_LINKING)}
+            self._at_first |= {name + "_class": None for name in names if name.startswith("new")}
+        self.names.update(self._at_first, watch=self.vm.watch)
 
     def _initialize(self, cls: JavaClass, trigger: Trigger, index: int) -> bool:
         watch = self.vm.watch
-        if trigger is Trigger.INVOKESTATIC and cls.name in _STARTED_LATE:
+        if trigger is Trigger.INVOKESTATIC and cls.name in _STARTED_LATE and self.vm.postpone(cls):
             return True
         if cls.trusted or watch.is_beyond_doubt(cls):
             return super()._initialize(cls, trigger, index)
@@ -133,8 +123,9 @@ class WatchedMachine(Machine):
         self.watch = Watch(self)
         self.gaps: set[Gap] = set()
         self.assumptions = {Assumption.LIBRARY}
-        self.asks_who_waits = self.asks_how_far = False
+        self.asks_who_waits = self.asks_how_far = self.has_stages = False
         self.variables = variables.OfInstances()
+        self._postponed: set[JavaClass] | None = set()
         self.sites: list[WatchedSite] = []
         self.reused, self.may_reuse = Reuse.NONE, Reuse.ALL
         policy.begin(self.history)
@@ -153,6 +144,18 @@ class WatchedMachine(Machine):
         self.may_reuse = min(self.may_reuse, reuse)
         if self.reused > reuse:
             raise self.scheduler.abandon(None)
+
+    def postpone(self, cls: JavaClass) -> bool:
+        """Whether the initialiser of one of the JDK's classes may wait."""
+        if self._postponed is not None:
+            self._postponed.add(cls)
+        return self._postponed is not None
+
+    def stop_postponing(self) -> None:
+        """Before the program can change the system properties, which an initialiser may read."""
+        postponed, self._postponed = self._postponed, None
+        for cls in sorted(postponed or (), key=lambda cls: cls.name):
+            self.initialize(cls, Trigger.INVOKESTATIC)
 
     def note_unseen(self, what: str, obstacle: Obstacle = Obstacle.UNSEEN) -> None:
         """The thread does something that the search cannot follow. That matters only in company."""

@@ -151,7 +151,7 @@ class Watch:
         if variable.is_volatile and not (is_inside and me.mode is Mode.ATOMIC):
             self.scheduler.point()
         elif is_inside:
-            self.count_access(variable.is_volatile and self.rules.sees_inside_pools)
+            self.count_access(variable.is_volatile and self.rules.splits_calls_at(variable.name))
         else:
             self.count_access(variable.name in self.rules.racy)
         location = self.locate(owner, part, variable)

@@ -35,6 +35,7 @@ class Reuse(IntEnum):
 _TELLING = {
     Reuse.JDK: re.compile(
         r"java/lang/ClassLoader\.(defineClass\d|findLoadedClass0|getDefinedPackages?|packages)"
+        r"|java/lang/Class\.getDeclared(Methods|Constructors)0"  # their order follows the loading
         r"|jdk/internal/misc/Unsafe\.defineClass0|java/lang/Module\.defineModule0"
     ),
     Reuse.NONE: re.compile(
@@ -56,9 +57,9 @@ _LINKED = frozenset((JavaClass, Field, Method))
 
 
 def allowed_by_launch(launch: Launch) -> Reuse:
-    """With these options, two built-in loaders define a program's classes, or modules hold them."""
-    is_plain = not (launch.boot_class_path or launch.module_path or launch.layout == "jdk8")
-    return Reuse.ALL if is_plain else Reuse.JDK
+    """All only if the program's classes are from one class path, which it cannot add to."""
+    has_others = launch.boot_class_path or launch.module_path or launch.layout == "jdk8"
+    return Reuse.JDK if has_others or launch.add_opens or launch.add_exports else Reuse.ALL
 
 
 def allowed_by_call(method: str) -> Reuse:
@@ -67,7 +68,8 @@ def allowed_by_call(method: str) -> Reuse:
 
 
 def allowed_after(vm: WatchedMachine) -> Reuse:
-    """Finalizers change how constructors are linked. A full stack or heap may cut linking short."""
+    """Finalizers change how constructors are linked. A full stack may cut linking short, and what
+    is reused changes how full the stack and the heap are."""
     was_full = vm.unrepeatable & {Unrepeatable.STACK_SIZE, Unrepeatable.HEAP_SIZE}
     return Reuse.NONE if was_full or vm.has_finalizers or vm.may_overflow else vm.may_reuse
 

@@ -48,6 +48,11 @@ class Attempt(NamedTuple):
         return schedules.spell(self.vm.scheduler.switches)
 
     @property
+    def is_void(self) -> bool:
+        """Whether it turned out that a new JVM might have given another run."""
+        return self.vm.reused > self.vm.may_reuse
+
+    @property
     def work(self) -> int:
         vm = self.vm
         return (
@@ -98,7 +103,8 @@ class Runs:
             vm.gaps.update(filter(None, [stop.gap]))
         finally:
             session.close(vm)
-        self._reuse = min(self._reuse, allowed_after(vm))
+        vm.may_reuse = allowed_after(vm)
+        self._reuse = min(self._reuse, vm.may_reuse)
         out, err = (
             data.decode("utf-8", "replace").replace("\r\n", "\n") for data in printed.values()
         )

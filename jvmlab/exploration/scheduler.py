@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _LONG = 30_000  # accesses
 _LARGEST = 150 << 20  # bytes of history
+_FUTURE = "java.util.concurrent.CompletableFuture."
 
 
 @dataclass
@@ -35,10 +36,18 @@ class Rules:
     spurious_wakeups: bool = False
     sees_waiters: bool = False  # the program asks who waits, so threads must really queue
     sees_inside_pools: bool = False  # it asks how far a pool's threads have come
+    sees_stages: bool = False  # a stage has had to wait for a CompletableFuture
     orders_output: bool = False  # whether two prints conflict
     is_rehearsal: bool = False  # it must leave no mark on the world
     most_steps: float = float("inf")
     most_accesses: float = float("inf")
+
+    def splits_calls_at(self, variable: str) -> bool:
+        """Whether another thread may take over within a simple call, at this volatile variable.
+
+        Any thread that finds a future complete may run its stages, even halfway through `join`.
+        """
+        return self.sees_inside_pools or (self.sees_stages and variable.startswith(_FUTURE))
 
 
 class Abandoned(BaseException):

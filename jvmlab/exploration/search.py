@@ -87,6 +87,9 @@ class Search:
         policy = DepthFirst()
         while not self._is_spent():
             run = self._try(policy)
+            if run.is_void:
+                policy = DepthFirst()
+                continue
             if not policy.followed_through and not run.vm.gaps and not self._is_spent():
                 self._findings.gaps.add(Gap(Obstacle.DIVERGED))
             if any(gap.obstacle in _ENDS_SEARCH for gap in self._findings.gaps):
@@ -148,9 +151,10 @@ class Search:
             early_nanos=max(rules.early_nanos, vm.scheduler.longest_timeout_slept_through()),
             sees_waiters=rules.sees_waiters or vm.asks_who_waits,
             sees_inside_pools=rules.sees_inside_pools or vm.asks_how_far,
+            sees_stages=rules.sees_stages or vm.has_stages,
         )
         self._rules = wider
-        return wider != rules or vm.reused > vm.may_reuse
+        return wider != rules
 
     def _wind_down(self) -> None:
         self._most_work = min(self._most_work, self._work + self._budget.extra_work)

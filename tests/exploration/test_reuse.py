@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from jvmlab.engine import heap
-from jvmlab.exploration.policies import AtRandom, Policy
+from jvmlab.exploration.policies import AtRandom, Policy, Replay
 from jvmlab.exploration.reuse import Reuse
 from jvmlab.exploration.runs import Runs
 from jvmlab.exploration.scheduler import Rules
@@ -15,7 +15,8 @@ from tests.exploration.test_textbook import HERE, SOURCES
 
 # In each, one order of the two threads loads `Late`, and the other finds out whether it is loaded.
 EITHER = """
-class Late {}
+class Late { void zzFirst() {} void zzSecond() {} }
+class Other { void zzSecond() {} void zzFirst() {} }
 class Main {
     static final AtomicInteger first = new AtomicInteger();
     public static void main(String[] args) throws Exception {
@@ -35,6 +36,8 @@ TELLING = {
     "counts_the_jdks": (BITS, f"int n = {COUNT}; {BITS} assert {COUNT} > n;"),
 }
 OTHERS = {
+    "lists": ("new Late();", "System.out.print(Other.class.getDeclaredMethods()[0]);"),
+    "memory": ("new Late();", "System.gc(); System.out.print(Runtime.getRuntime().freeMemory());"),
     "version": ("", "System.out.print(Main.class.getPackage().getImplementationVersion());"),
     "random": ("System.out.print(UUID.randomUUID());",) * 2,
     "garbage": ("Object[] cycle = {null, new byte[10 << 20]}; cycle[0] = cycle;",) * 2,
@@ -68,6 +71,15 @@ def test_a_run_after_other_schedules_is_like_one_in_a_new_jvm(jdk, folder, name)
 @pytest.mark.parametrize("name", TELLING)
 def test_a_program_that_could_tell_only_in_a_late_schedule_cannot(jdk, folder, name):
     assert outputs(compiling.program(jdk, folder, name)) == ["1", "2"]
+
+
+@pytest.mark.parametrize("name", ["lists", "memory"])
+def test_what_earlier_runs_loaded_changes_no_output(jdk, folder, name):
+    program = compiling.program(jdk, folder, name)
+    outcomes = compiling.explore(program).outcomes
+    assert len(outcomes) == 2
+    for each in outcomes:
+        assert Runs(program).attempt(Replay(each.schedule), Rules(), None).stdout == each.stdout
 
 
 def test_a_package_keeps_what_its_jars_manifest_says(jdk, folder, tmp_path):
