@@ -28,6 +28,14 @@ def test_verdict(jdk, folder, name):
     assert (found.faults[0].kind if found.faults else found.verdict) == EXPECTED[name], found.gaps
 
 
+@pytest.mark.parametrize(
+    ("name", "most"),
+    [("slot_waits_under_while", 40), ("parent_and_child_loaders", 8), ("loaders_keep_apart", 1)],
+)
+def test_orders_that_cannot_matter_are_left_out(jdk, folder, name, most):
+    assert compiling.explore(compiling.program(jdk, folder, name)).schedules <= most
+
+
 def test_hotspot_hangs_in_each_deadlock_once_its_order_is_forced(jdk, folder):
     """They wait side by side. A safe program, started last, shows that there was time to end."""
     names = [name for name in SOURCES if EXPECTED[name] == "deadlock"]
