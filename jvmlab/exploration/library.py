@@ -59,7 +59,7 @@ _TREATMENTS: dict[str, Treatment | None] = {
     r".*\.<clinit>": None,
     # Threads.
     r"java/lang/Thread\.<init>": thread_calls.construct,
-    r"java/lang/Thread\.start": thread_calls.start,
+    r"java/lang/Thread(\.start|\$ThreadNumbering\.next)": thread_calls.numbered,
     r"java/lang/Thread\.start0": thread_calls.spawn,
     r"java/lang/Thread\.exit": thread_calls.end,
     r"java/lang/Thread\.current(Carrier)?Thread": thread_calls.current,

@@ -44,7 +44,7 @@ def construct(watch: Watch, call: Call) -> Value:
                 thread._inherits_system_loader = True
 
 
-def start(watch: Watch, call: Call) -> Value:
+def numbered(watch: Watch, call: Call) -> Value:
     _take_number(watch)
     return quietly(watch, call)
 

@@ -76,6 +76,17 @@ def context_class_loader(vm: Machine, this: Instance) -> Value:
 
 
 returns(None, "java/lang/Thread$ThreadIdentifiers.<clinit>")
+returns(None, "java/lang/Thread$ThreadNumbering.<clinit>")
+
+
+@native("java/lang/Thread$ThreadNumbering.next")
+def next_thread_number(vm: Machine) -> int:
+    """For a name such as Thread-0. The JDK finds its counter by reflection, which is slow."""
+    return next(vm.service(_thread_numbers))
+
+
+def _thread_numbers(vm: Machine) -> Iterator[int]:
+    return itertools.count()
 
 
 @native("java/lang/Thread$ThreadIdentifiers.next")
