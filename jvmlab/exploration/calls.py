@@ -10,6 +10,7 @@ from jvmlab.engine.values import ArrayInstance, Instance
 from jvmlab.exploration.history import Mode
 from jvmlab.exploration.namespaces import Namespace, WatchedConstraints
 from jvmlab.exploration.races import simple_name
+from jvmlab.exploration.reuse import Reuse
 from jvmlab.exploration.scheduler import PLAIN, Operation
 from jvmlab.model.classes import Method
 from jvmlab.model.loaders import Loader
@@ -145,8 +146,9 @@ def make_loader(watch: Watch, call: Call) -> None:
     quietly(watch, call)
     loader = call.arguments[0]._loader
     if _is_programs(loader) and not isinstance(loader.namespace, Namespace):
+        watch.vm.reuse_at_most(Reuse.JDK)
         loader.namespace = Namespace(watch.history, loader)
-        watch.vm.constraints = WatchedConstraints(watch.history, watch.vm.constraints)
+        watch.vm.constraints = WatchedConstraints(watch.vm)
 
 
 def _is_programs(loader: Loader | None) -> bool:

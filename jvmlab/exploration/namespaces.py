@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from jvmlab.exploration.history import History, Location
+from jvmlab.exploration.reuse import Reuse
 from jvmlab.model.classes import JavaClass
 from jvmlab.model.constraints import Constraints
 from jvmlab.model.loaders import Loader
+
+if TYPE_CHECKING:
+    from jvmlab.exploration.machine import WatchedMachine
 
 
 class Namespace(dict[str, JavaClass]):
@@ -45,12 +49,15 @@ class Namespace(dict[str, JavaClass]):
 class WatchedConstraints(Constraints):
     """Of two steps that together break a constraint, only the later one gets the LinkageError."""
 
-    def __init__(self, history: History, so_far: Constraints) -> None:
-        self._history, self._agreements = history, so_far._agreements
+    def __init__(self, vm: WatchedMachine) -> None:
+        self._vm, self._history, self._agreements = vm, vm.history, vm.constraints._agreements
 
     def check_record(self, loader: Loader, cls: JavaClass) -> None:
-        is_constrained = (cls.name, loader) in self._agreements
-        (self._history.write if is_constrained else self._history.read)(self._locate(cls.name))
+        if not cls.trusted:
+            if self._vm.image.class_file(cls.name):  # it matters whether the JDK's own is loaded
+                self._vm.reuse_at_most(Reuse.NONE)
+            is_constrained = (cls.name, loader) in self._agreements
+            (self._history.write if is_constrained else self._history.read)(self._locate(cls.name))
         super().check_record(loader, cls)
 
     def _join(self, name: str, one: Loader, other: Loader) -> bool:

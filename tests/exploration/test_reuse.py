@@ -36,6 +36,7 @@ TELLING = {
     "counts_the_jdks": (BITS, f"int n = {COUNT}; {BITS} assert {COUNT} > n;"),
 }
 OTHERS = {
+    "copies": ('new Definer().define("javax.net.SocketFactory");', ""),
     "lists": ("new Late();", "System.out.print(Other.class.getDeclaredMethods()[0]);"),
     "memory": ("new Late();", "System.gc(); System.out.print(Runtime.getRuntime().freeMemory());"),
     "version": ("", "System.out.print(Main.class.getPackage().getImplementationVersion());"),
@@ -105,3 +106,11 @@ def test_the_garbage_of_earlier_runs_is_collected_before_there_is_much(jdk, fold
         heap.free_dead_heaps()
         assert bool(collections) == collected
         runs.attempt(Policy(), Rules(is_rehearsal=True), None)
+
+
+def test_a_program_with_its_own_copy_of_a_jdk_class_shares_nothing(jdk, folder):
+    """Whether the copy breaks a loader constraint depends on whether the original is loaded."""
+    runs = Runs(compiling.program(jdk, folder, "copies"))
+    for _ in range(2):
+        run = runs.attempt(Policy(), Rules(is_rehearsal=True), None)
+        assert (run.stdout, run.vm.reused) == ("1", Reuse.NONE)
