@@ -74,8 +74,8 @@ growth: $(VENV)/.bench  ## each feature on an input, and on ten times as much
 classpaths: $(VENV)/.dev  ## the check of a class path against HotSpot, on random class paths
 	$(BIN)/python -m tests.classpath
 
-schedules: $(VENV)/.dev  ## the search of schedules against brute force, on 700 random programs, and its reuse of classes on every case
-	$(BIN)/python -m tests.exploration.comparison 700
+schedules: $(VENV)/.dev  ## the search of schedules against brute force, on 900 random programs, and its reuse of classes on every case
+	$(BIN)/python -m tests.exploration.comparison 900
 	JVMLAB_ALL_CASES=1 $(BIN)/python -m pytest -n $(WORKERS) tests/conformance/test_reuse.py
 
 lines: $(VENV)/.dev  ## compare --lines with JDI on HotSpot, and with runs that record nothing

@@ -38,6 +38,9 @@ _SIMPLE = re.compile(
 # These can tell whether a thread really waits in a queue, and how far a pool's thread has come.
 _ASKS_WHO_WAITS = re.compile(r"(get|has|is)\w*(Queued|QueueLength|Wait|Contended)\w*")
 _ASKS_HOW_FAR = re.compile(r"get\w*(Count|PoolSize)|isTerminating")
+_RELEASES = ("ReentrantLock.unlock", "Semaphore.release", "CountDownLatch.countDown")
+_SYNCHRONIZERS = ("ReentrantLock.", "Semaphore.", "CountDownLatch.")
+_WAITS = ("lock", "lockInterruptibly", "acquire", "acquireUninterruptibly", "await")
 
 
 def call(watch: Watch, call: Call) -> Value:
@@ -55,10 +58,14 @@ def call(watch: Watch, call: Call) -> Value:
         watch.vm.asks_who_waits = True
     if method.owner.name.endswith("PoolExecutor") and _ASKS_HOW_FAR.fullmatch(method.name):
         watch.vm.asks_how_far = True
+    if call.name.startswith(_SYNCHRONIZERS) and _can_peek(call):
+        watch.vm.peeks = True
     if method.is_static or not _is_simple(call.name):
         return run_in(Mode.STEPWISE, watch, call)
     watch.vm.assumptions.add(Assumption.ATOMIC_CALLS)
-    if watch.on:
+    if watch.on and me.mode is Mode.OPEN and call.name in _RELEASES:
+        watch.count_access(needs_point=_shows_before_release(watch))
+    elif watch.on:
         watch.scheduler.point(guards.operation(watch, call))
     if call.name in ("ReentrantLock.lock", "ReentrantLock.unlock"):
         return _lock_or_unlock(watch, call)
@@ -68,6 +75,28 @@ def call(watch: Watch, call: Call) -> Value:
 @lru_cache(maxsize=1024)
 def _is_simple(name: str) -> bool:
     return bool(_SIMPLE.fullmatch(name))
+
+
+def _shows_before_release(watch: Watch) -> bool:
+    """Whether it can matter that another thread runs between this step and its release.
+
+    One that only waits gets the same values either way. But the release would give it
+    happens-before, and so hide a race, unless all that it can see of the step gives that anyway.
+    """
+    if watch.rules.sees_releases or watch.rules.sees_waiters:
+        return True
+    return any(
+        location.uses is not None  # a plain variable
+        or (writes and location.released is None and location is not watch.history.output)
+        for location, writes in watch.history.step.accesses()
+    )
+
+
+def _can_peek(call: Call) -> bool:
+    """Whether it can tell that a release has not come yet, as `tryLock` or a timeout can."""
+    name = call.method.name
+    only_waits = name in _WAITS and "TimeUnit" not in call.method.descriptor
+    return not (only_waits or call.name in _RELEASES or name in ("<init>", "newCondition"))
 
 
 def _is_programs(watch: Watch, call: Call) -> bool:

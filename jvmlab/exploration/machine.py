@@ -123,7 +123,7 @@ class WatchedMachine(Machine):
         self.watch = Watch(self)
         self.gaps: set[Gap] = set()
         self.assumptions = {Assumption.LIBRARY}
-        self.asks_who_waits = self.asks_how_far = self.has_stages = False
+        self.asks_who_waits = self.asks_how_far = self.peeks = self.has_stages = False
         self.variables = variables.OfInstances()
         self._postponed: set[JavaClass] | None = set()
         self.sites: list[WatchedSite] = []

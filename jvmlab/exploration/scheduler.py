@@ -36,6 +36,7 @@ class Rules:
     spurious_wakeups: bool = False
     sees_waiters: bool = False  # the program asks who waits, so threads must really queue
     sees_inside_pools: bool = False  # it asks how far a pool's threads have come
+    sees_releases: bool = False  # it looks at a lock, a semaphore or a latch without waiting
     sees_stages: bool = False  # a stage has had to wait for a CompletableFuture
     orders_output: bool = False  # whether two prints conflict
     is_rehearsal: bool = False  # it must leave no mark on the world

@@ -151,6 +151,7 @@ class Search:
             early_nanos=max(rules.early_nanos, vm.scheduler.longest_timeout_slept_through()),
             sees_waiters=rules.sees_waiters or vm.asks_who_waits,
             sees_inside_pools=rules.sees_inside_pools or vm.asks_how_far,
+            sees_releases=rules.sees_releases or vm.peeks,
             sees_stages=rules.sees_stages or vm.has_stages,
         )
         self._rules = wider

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 FIELDS, LOCKS = ("a", "b", "c"), ("p", "q")
 FIRST_WITH_LIBRARY = 500  # from this seed on, programs use java.util.concurrent instead
+FIRST_WITH_RELEASES = 700  # and from this one, they hand a field over with a semaphore or a latch
 _FAMILIES = (
     ["guarded", "guarded", "tryLock"],
     ["countDown", "countDown", "await", "getCount"],
@@ -54,8 +55,21 @@ class Design:
     queue: str | None  # its kind, if the program uses java.util.concurrent
 
 
+def _with_releases(dice):
+    """Whether `c` races often depends on who runs just before a release."""
+    wait, release = dice.choice((("acquire", "release"),) * 2 + (("await", "countDown"),))
+    wait, release = ("call", wait), ("call", release)
+    writer = [wait, ("write", "b", 1), ("write", "c", 1), release, ("read", "a")]
+    reader = [("spin", "b"), release, wait, ("read", "c"), ("write", "a", 1)]
+    threads = [writer, reader, [("write", "b", 1), release]][: dice.choice((2, 2, 3))]
+    threads = [[each for each in thread if dice.random() < 0.75] for thread in threads]
+    return Design({"a", "b"}, threads, [], [], "Array")
+
+
 def design(seed):
     dice = random.Random(seed)
+    if seed >= FIRST_WITH_RELEASES:
+        return _with_releases(dice)
     count = dice.choice((2, 2, 3))
     classes = dice.choice((0, 0, 2, 3))
     kinds = ["read", "read", "write", "write", "if", "lock", "lock"]

@@ -3,9 +3,10 @@
 import pytest
 
 from tests.exploration import comparison
-from tests.exploration.random_programs import FIRST_WITH_LIBRARY
+from tests.exploration.random_programs import FIRST_WITH_LIBRARY, FIRST_WITH_RELEASES
 
 SEEDS = [*range(20), *range(FIRST_WITH_LIBRARY, FIRST_WITH_LIBRARY + 10)]
+SEEDS += range(FIRST_WITH_RELEASES, FIRST_WITH_RELEASES + 15)
 
 
 @pytest.fixture(scope="module")
