@@ -5,7 +5,7 @@ from __future__ import annotations
 import locale
 import subprocess
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -67,7 +67,11 @@ def run_main(
 
     stdin = subprocess.PIPE if start else process.stdin_for(launch.stdin)
     begin = partial(process.Jvm, command_in, launch.directory, stdin)
-    with closing((standby.take(start) if start else None) or begin()) as jvm:
+    with ExitStack() as cleanup:
+        with process.interrupts_held():
+            if jvm := standby.take(start) if start else None:
+                cleanup.callback(jvm.close)
+        jvm = jvm or cleanup.enter_context(closing(begin()))
         if start:
             notebook.name_main_class(jvm.process, main_class)
         result = jvm.run(launch, time_limit)

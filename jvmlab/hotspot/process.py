@@ -65,7 +65,7 @@ class Site:
                 folder = temporary_folder() / f"jvmlab-hotspot-{uuid4().hex}"
                 command = [sys.executable, "-I", "-S", keeper.__file__, str(folder), *afterwards]
                 pipes = subprocess.PIPE, subprocess.DEVNULL, subprocess.DEVNULL
-                with _interrupts_held():
+                with interrupts_held():
                     watcher = cleanup.enter_context(_start(command, *pipes))
                     cleanup.callback(watcher.wait)
                     cleanup.callback(watcher.kill)
@@ -95,19 +95,23 @@ class Jvm:
         with ExitStack() as cleanup:
             site = cleanup.enter_context(Site())
             words, pipe = command(site.folder), subprocess.PIPE
-            with _interrupts_held():
+            with interrupts_held():
                 java = _start(words, stdin, pipe, pipe, cwd=directory, env=tool_environment())
                 self._pipes = [each for each in (java.stdin, java.stdout, java.stderr) if each]
                 self.process, self.folder = java, site.folder
                 cleanup.callback(self._end)
                 site.lifeline.write(b"%d\n" % java.pid)
-            self.close = cleanup.pop_all().close
+            self._cleanup = cleanup.pop_all()
+
+    def close(self) -> None:
+        with interrupts_held():
+            self._cleanup.close()
 
     def run(self, launch: Launch, time_limit: float | None) -> Result:
         """Give the program its input, and pass on its output until it ends."""
         java = self.process
         with ExitStack() as cleanup:
-            with _interrupts_held():
+            with interrupts_held():
                 cleanup.callback(keeper.kill_family, java.pid)
                 self._pipes = []  # those who use them close them
                 if java.stdin and isinstance(launch.stdin, Keyboard):
@@ -135,7 +139,7 @@ def exit_code_of(process: subprocess.Popen[bytes]) -> int:
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def interrupts_held() -> Iterator[None]:
     """An interrupt between a process's start and the promise to end it would leave it behind."""
     handler = signal.getsignal(signal.SIGINT)
     if threading.current_thread() is not threading.main_thread() or not callable(handler):

@@ -14,7 +14,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from jvmlab.common.errors import JvmlabError
-from jvmlab.hotspot.process import Jvm
+from jvmlab.hotspot.process import Jvm, interrupts_held
 from jvmlab.jdk.keyboard import Keyboard
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk, tool_environment
@@ -66,7 +66,7 @@ def take(start: object) -> Jvm | None:
 
 def keep(start: object, begin: Callable[[], Jvm]) -> None:
     """Start the next one. If Python is killed, the keeper of its folder ends it."""
-    with suppress(JvmlabError):  # the next run will tell the user
+    with interrupts_held(), suppress(JvmlabError):  # the next run will tell the user
         timer = threading.Timer(_IDLE_SECONDS, end)
         timer.daemon = True
         mine = _Waiting(begin(), start, timer)

@@ -74,5 +74,8 @@ def test_an_interrupt_works_at_every_moment(kernel):
         kernel.manager.interrupt_kernel()
         reply = kernel.finish(request)
         assert reply.ename == "KeyboardInterrupt" and reply.stdout in ("", "once\n")
-        assert len([p for p in process.children() if "-javaagent" in " ".join(p.cmdline())]) <= 1
+        commands = [
+            each.as_dict(["cmdline"], ad_value=[])["cmdline"] for each in process.children()
+        ]
+        assert sum("-javaagent" in " ".join(words) for words in commands) <= 1
     assert kernel.ok(cell.replace("while (true);", COMPUTE)).stdout == "once\n"
