@@ -24,11 +24,9 @@ if TYPE_CHECKING:
 _QUESTIONS = {"hashCode", "equals", "compareTo", "compare", "toString", "getDelay", "newThread"}
 # Any other call that is given a Class is taken to link it, as reflection does.
 _WITHOUT_LINKING = {
-    *(
-        f"Class.get{what}"
-        for what in ("Name", "PackageName", "Superclass", "ClassLoader", "Module")
-    ),
-    *(f"Class.{name}" for name in ("toString", "isInstance", "isAssignableFrom", "cast")),
+    *("Class.getName", "Class.getPackageName", "Class.toString"),
+    *("Class.getSuperclass", "Class.getClassLoader", "Class.getModule"),
+    *("Class.isInstance", "Class.isAssignableFrom", "Class.cast"),
 }
 
 

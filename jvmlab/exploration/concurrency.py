@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 from jvmlab.exploration import guards
 from jvmlab.exploration.calls import Call, run_in
 from jvmlab.exploration.history import Mode
+from jvmlab.exploration.scheduler import CanTell
 from jvmlab.model.runtime import Value
 from jvmlab.trace.exploration import Assumption
 
@@ -48,26 +49,27 @@ def call(watch: Watch, call: Call) -> Value:
     if me.thread.uninterruptible or (me.mode is Mode.QUIET and not _is_programs(watch, call)):
         return call.proceed()
     if method.name == "tryPushStack" and not call.arguments[1]._class.name.endswith("$Signaller"):
-        watch.vm.has_stages = True
+        watch.vm.can_tell.add(CanTell.STAGES)
     if me.mode is Mode.ATOMIC:
         if method.name in ("take", "poll") and me.is_between_tasks:
             me.is_between_tasks = False
             watch.scheduler.point(guards.operation(watch, call))
         return call.proceed()
     if _ASKS_WHO_WAITS.fullmatch(method.name):
-        watch.vm.asks_who_waits = True
+        watch.vm.can_tell.add(CanTell.WHO_WAITS)
     if method.owner.name.endswith("PoolExecutor") and _ASKS_HOW_FAR.fullmatch(method.name):
-        watch.vm.asks_how_far = True
-    if call.name.startswith(_SYNCHRONIZERS) and _can_peek(call):
-        watch.vm.peeks = True
-    if method.is_static or not _is_simple(call.name):
+        watch.vm.can_tell.add(CanTell.HOW_FAR)
+    name = call.name
+    if name.startswith(_SYNCHRONIZERS) and _can_peek(call):
+        watch.vm.can_tell.add(CanTell.RELEASES)
+    if method.is_static or not _is_simple(name):
         return run_in(Mode.STEPWISE, watch, call)
     watch.vm.assumptions.add(Assumption.ATOMIC_CALLS)
-    if watch.on and me.mode is Mode.OPEN and call.name in _RELEASES:
+    if watch.on and me.mode is Mode.OPEN and name in _RELEASES:
         watch.count_access(needs_point=_shows_before_release(watch))
     elif watch.on:
         watch.scheduler.point(guards.operation(watch, call))
-    if call.name in ("ReentrantLock.lock", "ReentrantLock.unlock"):
+    if name in ("ReentrantLock.lock", "ReentrantLock.unlock"):
         return _lock_or_unlock(watch, call)
     return run_in(Mode.ATOMIC, watch, call)
 
@@ -83,7 +85,7 @@ def _shows_before_release(watch: Watch) -> bool:
     One that only waits gets the same values either way. But the release would give it
     happens-before, and so hide a race, unless all that it can see of the step gives that anyway.
     """
-    if watch.rules.sees_releases or watch.rules.sees_waiters:
+    if watch.rules.can_tell & {CanTell.RELEASES, CanTell.WHO_WAITS}:
         return True
     return any(
         location.uses is not None  # a plain variable

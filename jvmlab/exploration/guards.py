@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from jvmlab.exploration.calls import Call
 from jvmlab.exploration.history import Clause
-from jvmlab.exploration.scheduler import PLAIN, Operation
+from jvmlab.exploration.scheduler import PLAIN, CanTell, Operation
 from jvmlab.model.runtime import Value
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ Condition = tuple[Value, str, Callable[[Value], object]]
 
 def operation(watch: Watch, call: Call) -> Operation:
     condition = _condition(watch, call)
-    if condition is None or watch.rules.sees_waiters:
+    if condition is None or CanTell.WHO_WAITS in watch.rules.can_tell:
         return PLAIN
     owner, field, test = condition
     guard = [Clause(watch.history.locate(owner, field), test)]
@@ -51,7 +51,7 @@ def _condition(watch: Watch, call: Call) -> Condition | None:
             return None if is_held else (this.sync, "state", not_)
         case "Semaphore.acquire" | "Semaphore.acquireUninterruptibly" | "Semaphore.tryAcquire":
             if call.method.descriptor.startswith("(I"):  # it may hold up those who want fewer
-                watch.vm.asks_who_waits = True
+                watch.vm.can_tell.add(CanTell.WHO_WAITS)
             elif _is_unfair(this) and (is_timed or call.method.name != "tryAcquire"):
                 return this.sync, "state", lambda permits: permits > 0
         case "CountDownLatch.await":

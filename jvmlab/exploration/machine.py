@@ -16,7 +16,7 @@ from jvmlab.exploration.history import History, Mode
 from jvmlab.exploration.memory import Watch
 from jvmlab.exploration.policies import Policy
 from jvmlab.exploration.reuse import Remains, Reuse
-from jvmlab.exploration.scheduler import Rules, SteppingScheduler
+from jvmlab.exploration.scheduler import CanTell, Rules, SteppingScheduler
 from jvmlab.jdk.launch import Launch
 from jvmlab.jdk.locate import Jdk
 from jvmlab.model.classes import Field, JavaClass, Method
@@ -123,7 +123,7 @@ class WatchedMachine(Machine):
         self.watch = Watch(self)
         self.gaps: set[Gap] = set()
         self.assumptions = {Assumption.LIBRARY}
-        self.asks_who_waits = self.asks_how_far = self.peeks = self.has_stages = False
+        self.can_tell: set[CanTell] = set()
         self.variables = variables.OfInstances()
         self._postponed: set[JavaClass] | None = set()
         self.sites: list[WatchedSite] = []

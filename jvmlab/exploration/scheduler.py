@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TYPE_CHECKING, NamedTuple
 
 from jvmlab.engine.stops import Stop
@@ -27,6 +28,15 @@ _LARGEST = 150 << 20  # bytes of history
 _FUTURE = "java.util.concurrent.CompletableFuture."
 
 
+class CanTell(Enum):
+    """What a search passes over, until a run shows that the program can tell."""
+
+    WHO_WAITS = auto()  # it asks who waits, so threads must really queue
+    HOW_FAR = auto()  # it asks how far a pool's threads have come
+    RELEASES = auto()  # it looks at a lock, a semaphore or a latch without waiting
+    STAGES = auto()  # a stage has had to wait for a CompletableFuture
+
+
 @dataclass
 class Rules:
     """What a run takes for possible. A search learns some of it, and then starts again."""
@@ -34,10 +44,7 @@ class Rules:
     racy: set[str] = field(default_factory=set)  # variables with a point before each access
     early_nanos: float = 0  # a timeout of at most this length may expire at any moment
     spurious_wakeups: bool = False
-    sees_waiters: bool = False  # the program asks who waits, so threads must really queue
-    sees_inside_pools: bool = False  # it asks how far a pool's threads have come
-    sees_releases: bool = False  # it looks at a lock, a semaphore or a latch without waiting
-    sees_stages: bool = False  # a stage has had to wait for a CompletableFuture
+    can_tell: frozenset[CanTell] = frozenset()
     orders_output: bool = False  # whether two prints conflict
     is_rehearsal: bool = False  # it must leave no mark on the world
     most_steps: float = float("inf")
@@ -48,7 +55,9 @@ class Rules:
 
         Any thread that finds a future complete may run its stages, even halfway through `join`.
         """
-        return self.sees_inside_pools or (self.sees_stages and variable.startswith(_FUTURE))
+        return CanTell.HOW_FAR in self.can_tell or (
+            CanTell.STAGES in self.can_tell and variable.startswith(_FUTURE)
+        )
 
 
 class Abandoned(BaseException):
@@ -177,7 +186,8 @@ class SteppingScheduler(Scheduler):
         return chosen.thread
 
     def _decide(self) -> Runner:
-        self._end_step()
+        self.vm.watch.settle()
+        self._depend_on_loading()
         self.check_length()
         me, position = self.me, Position(self.operations, self.accesses)
         waiting = {each.id: each.pending for each in self.runners if each.pending}
@@ -200,8 +210,8 @@ class SteppingScheduler(Scheduler):
         self.split_at = self.policy.next_split(position)
         return chosen
 
-    def _end_step(self) -> None:
-        self.vm.watch.settle()
+    def _depend_on_loading(self) -> None:
+        """At the end of a step, since the thread may have come to more loaders in it."""
         if self.me.loaders:
             self.history.step.reads |= loading_behind(self.me.loaders)
 
@@ -264,7 +274,7 @@ class SteppingScheduler(Scheduler):
             self._finish()
 
     def _finish(self) -> None:
-        self.history.step.reads |= loading_behind(self.me.loaders)
+        self._depend_on_loading()
         self.vm.watch.on = self.vm.watch.sees_accesses = False
         self.history.unfinished = [
             Step(each.id, each.pending.guard)

@@ -149,10 +149,7 @@ class Search:
             rules,
             racy=rules.racy | vm.watch.detector.sightings.keys(),
             early_nanos=max(rules.early_nanos, vm.scheduler.longest_timeout_slept_through()),
-            sees_waiters=rules.sees_waiters or vm.asks_who_waits,
-            sees_inside_pools=rules.sees_inside_pools or vm.asks_how_far,
-            sees_releases=rules.sees_releases or vm.peeks,
-            sees_stages=rules.sees_stages or vm.has_stages,
+            can_tell=rules.can_tell | vm.can_tell,
         )
         self._rules = wider
         return wider != rules

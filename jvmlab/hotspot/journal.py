@@ -48,7 +48,7 @@ class Attempt:
     level: int  # how much was open on the thread
     address: str = ""  # of HotSpot's data for the class
     hidden_at: Stack | None = None  # where a hidden class is defined; its name ends in a slash
-    module: str | None = None  # of a hidden class
+    module: str | None = None  # its name, once that is known
 
 
 @dataclass(slots=True)

@@ -225,7 +225,7 @@ class Loading:
         if attempts and (last := attempts[-1]).hidden_at and name.startswith(last.name):
             attempts.pop()  # only the log tells a hidden class's full name
             last.name, last.address, last.origin = name, address, None
-            self._load(last, last.module, last.hidden_at)
+            self._load(last, last.hidden_at)
             return
         attempt = next((each for each in reversed(attempts) if each.name == name), None)
         if attempt:
@@ -239,7 +239,7 @@ class Loading:
             file = attempt.file if attempt else parsed(self._from_boot_path(name, source))
             request = self._journal.thread.request(name)
             attempt = Attempt(BOOTSTRAP, name, file, source, False, 0, address)
-            self._load(attempt, None, request.stack if request else NO_STACK)
+            self._load(attempt, request.stack if request else NO_STACK)
 
     def _from_boot_path(self, name: str, source: str) -> bytes:
         entry, member = self._boot_path[source], f"{internal_name(name)}.class"
@@ -255,10 +255,11 @@ class Loading:
         while attempts:
             attempt = attempts.pop()
             if (attempt.loader, attempt.name) == (int(loader), name):
-                self._load(attempt, module or None, self._journal.stack(text))
+                attempt.module = module or None
+                self._load(attempt, self._journal.stack(text))
                 return
 
-    def _load(self, attempt: Attempt, module: str | None, stack: Stack) -> None:
+    def _load(self, attempt: Attempt, stack: Stack) -> None:
         journal = self._journal
         changes = self._transformations.pop((journal.thread.id, attempt.loader, attempt.name), [])
         versions = [change.version for change in changes if change.version]
@@ -266,7 +267,7 @@ class Loading:
         if attempt.file is None:
             return
         self._checked(attempt, Stage.METADATA)
-        facts = attempt.name, attempt.loader, attempt.origin, module, attempt.generated
+        facts = attempt.name, attempt.loader, attempt.origin, attempt.module, attempt.generated
         class_id = self._census.define(attempt.file, *facts)
         if versions:
             self._census.revise(class_id, attempt.file, versions)

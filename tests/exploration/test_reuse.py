@@ -21,7 +21,6 @@ class Main {
     static final AtomicInteger first = new AtomicInteger();
     public static void main(String[] args) throws Exception {
         Threads.run(() -> first.compareAndSet(0, 1), () -> first.compareAndSet(0, 2));
-        String name = Main.class.getPackageName() + ".Late";
         if (first.get() == 1) { %s } else { %s }
         System.out.print(first.get());
     }

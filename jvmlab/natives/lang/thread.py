@@ -75,7 +75,6 @@ def context_class_loader(vm: Machine, this: Instance) -> Value:
     return vm.call_static("java/lang/ClassLoader", "getSystemClassLoader") if has_one else None
 
 
-returns(None, "java/lang/Thread$ThreadIdentifiers.<clinit>")
 returns(None, "java/lang/Thread$ThreadNumbering.<clinit>")
 
 
@@ -87,6 +86,9 @@ def next_thread_number(vm: Machine) -> int:
 
 def _thread_numbers(vm: Machine) -> Iterator[int]:
     return itertools.count()
+
+
+returns(None, "java/lang/Thread$ThreadIdentifiers.<clinit>")
 
 
 @native("java/lang/Thread$ThreadIdentifiers.next")
